@@ -1,0 +1,1 @@
+"""Scoring methods over splits, and checking what the scores mean."""

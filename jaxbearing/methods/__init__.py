@@ -1,0 +1,1 @@
+"""Named methods: features, a model and a training recipe under one name."""

@@ -1,0 +1,1 @@
+"""What a bearing's geometry says about its vibration."""

@@ -1,0 +1,1 @@
+"""Transforms of vibration signals: pure JAX functions of arrays."""

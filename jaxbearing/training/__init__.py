@@ -1,0 +1,1 @@
+"""The one training loop, batched over runs and sharded over devices."""
