@@ -1,0 +1,1 @@
+"""Speed beside the fastest other libraries, measured in the same run."""
