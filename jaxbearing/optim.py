@@ -142,6 +142,7 @@ def _close_period(state: LossRatioState, min_factor: ArrayLike) -> LossRatioStat
     previous = state.previous_loss
     loss = jnp.where(state.period_losses > 0, state.period_loss, previous)
     change = (loss - previous) / jnp.where(previous == 0, jnp.inf, previous)
-    factor = jnp.maximum(1 - jnp.abs(change), min_factor)
+    # `inject_hyperparams` gives `min_factor` the type of the parameters, which may be complex.
+    factor = jnp.maximum(1 - jnp.abs(change), jnp.real(min_factor))
     rate_scale = (state.rate_scale * factor).astype(state.rate_scale.dtype)
     return optax.tree.zeros_like(state)._replace(rate_scale=rate_scale, previous_loss=loss)

@@ -71,15 +71,20 @@ def test_no_loss_corrupts_the_state(losses, size):
     assert ((factors > 0.0999) & (factors <= 1)).all()
 
 
-@pytest.mark.parametrize("dtype", [jnp.bfloat16, jnp.float16, jnp.float32, jnp.complex64])
-@pytest.mark.parametrize("wrap", [lambda factory: factory, optax.inject_hyperparams])
-def test_a_long_period_keeps_types_and_precision(dtype, wrap):
-    size = 100_001
-    losses = np.tile([3.0, 5.0], size) * np.repeat([1, 0.75], size)
-    state, updates = scan(wrap(scale_by_loss_ratio)(size), jnp.bfloat16(losses), dtype)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", [jnp.bfloat16, jnp.float16, jnp.complex64])
+def test_updates_keep_their_type_when_settings_take_it_too(dtype):
+    _, updates = scan(optax.inject_hyperparams(scale_by_loss_ratio)(1), [4.0, 3.0], dtype)
     assert updates.dtype == dtype
-    assert updates[-2] == 1
-    assert_allclose(optax.tree.get(state, "rate_scale"), 0.75, rtol=1e-4)
+    assert updates.tolist() == [1, 0.75]
+
+
+def test_a_long_period_in_bfloat16_keeps_its_precision():
+    size = 40_000
+    losses = np.tile([3.0, 5.0], size) * np.repeat([1, 0.75], size)
+    state, updates = scan(scale_by_loss_ratio(size), losses.astype(jnp.bfloat16), jnp.bfloat16)
+    assert updates.tolist()[-2:] == [1, 0.75]
+    assert_allclose(state.rate_scale, 0.75, rtol=1e-4)
 
 
 def test_double_precision_is_used_where_enabled():

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
@@ -89,8 +89,9 @@ def plot_scalogram(
             f"There are {len(hertz)} frequencies for {len(image)} rows. Give one each."
         )
     times = (np.arange(image.shape[1]) + 0.5) * 1000 * duration / image.shape[1]
+    scale = Normalize(0, image.max() or 1)
     mesh = ax.pcolormesh(
-        times, hertz, image, cmap=COLOUR_MAP, vmin=0, shading="nearest", rasterized=True
+        times, hertz, image, cmap=COLOUR_MAP, norm=scale, shading="nearest", rasterized=True
     )
     ax.set(xlabel="Time (ms)", ylabel="Frequency (Hz)")
     if not np.allclose(hertz, np.linspace(hertz[0], hertz[-1], len(hertz)), rtol=1e-3):

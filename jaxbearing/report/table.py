@@ -146,7 +146,7 @@ def _show(cell: object) -> str:
 def _for_spreadsheet(cell: object) -> object:
     if _is_missing(cell):
         return None
-    if isinstance(cell, Real):
+    if isinstance(cell, Real) and math.isfinite(cell):
         return cell
     text = printable(str(cell))
     is_formula = text.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)

@@ -12,7 +12,8 @@ def printable(text: str) -> str:
     >>> print(printable("pump\n2 \x1b[31m"))
     pump 2 \x1b[31m
     """
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], " ".join(text.split()))
+    line = " ".join(text.replace("\t", " ").splitlines()).strip()
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
 
 
 def slug(text: str) -> str:
