@@ -127,8 +127,9 @@ class Table:
             grid.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
         for row in rows:
             grid.add_row(*map(Text, row))
-        parts = Text(printable(self.title), "bold"), grid, Text(printable(self.caption), "dim")
-        return rich.console.Group(*filter(None, parts))
+        title = [Text(printable(self.title), "bold")] if self.title else []
+        caption = [Text(printable(self.caption), "dim")] if self.caption else []
+        return rich.console.Group(*title, grid, *caption)
 
 
 def _is_missing(cell: object) -> bool:
