@@ -2,26 +2,31 @@
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jaxtyping import Array, ArrayLike, Float
 
 from jaxbearing.errors import InputError
 
 
-def as_windows(x: ArrayLike) -> Float[Array, "... n"]:
-    """The samples as float32, or as float64 if they are that already."""
-    x = jnp.asarray(x)
-    if x.ndim == 0 or x.shape[-1] == 0 or jnp.iscomplexobj(x):
+def check_windows(x: Array | np.ndarray) -> None:
+    """Refuse anything but real samples along the last axis."""
+    if x.ndim == 0 or x.shape[-1] == 0 or x.dtype.kind in "cOSUMm":
         raise InputError(
             f"x is {x.dtype} with shape {x.shape}. Give real samples along its last axis."
         )
+
+
+def as_windows(x: ArrayLike) -> Float[Array, "... n"]:
+    """The samples as float32, or as float64 if they are that already."""
+    x = jnp.asarray(x)
+    check_windows(x)
     return x.astype(jnp.promote_types(x.dtype, jnp.float32))
 
 
-def split_peak(x: ArrayLike) -> tuple[Float[Array, "... n"], Float[Array, "... 1"]]:
+def split_peak(x: Float[Array, "... n"]) -> tuple[Float[Array, "... n"], Float[Array, "... 1"]]:
     """Each window over its peak, and that peak, so that squares neither overflow nor vanish."""
-    x = as_windows(x)
     peak = jax.lax.stop_gradient(jnp.abs(x).max(-1, keepdims=True))
-    peak = jnp.where(peak == 0, 1, peak)
+    peak = jnp.where(peak == 0, 1, jnp.minimum(peak, 1 / jnp.finfo(x.dtype).tiny))
     return x / peak, peak
 
 

@@ -1,10 +1,10 @@
 """The eight time-domain statistics by which vibration is commonly judged."""
 
-import jax
 import jax.numpy as jnp
 from jaxtyping import Array, ArrayLike, Float
 
-from jaxbearing.signal.scaling import as_windows, centre, divide, rms, root, split_peak
+from jaxbearing.signal.batching import map_windows
+from jaxbearing.signal.scaling import centre, divide, rms, root, split_peak
 
 STATISTICS = (
     "rms",
@@ -18,7 +18,6 @@ STATISTICS = (
 )
 
 
-@jax.jit
 def time_statistics(x: ArrayLike) -> Float[Array, "... 8"]:
     """The `STATISTICS` of each window, after its mean (the sensor's offset) is removed.
 
@@ -28,7 +27,11 @@ def time_statistics(x: ArrayLike) -> Float[Array, "... 8"]:
     >>> time_statistics(jnp.array([2, -2, 2, -2])).tolist()
     [2.0, 2.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0]
     """
-    x, scale = split_peak(centre(as_windows(x)))
+    return map_windows(_statistics, x)
+
+
+def _statistics(x: Float[Array, "window n"]) -> Float[Array, "window 8"]:
+    x, scale = split_peak(centre(x))
     size = jnp.abs(x)
     spread, peak = rms(x), size.max(-1, keepdims=True)
     columns = [
