@@ -1,0 +1,1 @@
+"""The recordings of the Case Western Reserve University Bearing Data Center."""

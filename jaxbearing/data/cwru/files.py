@@ -1,0 +1,95 @@
+"""Find CWRU's files in the data folder, and download those that are not there."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from jaxbearing.data import formats
+from jaxbearing.data.cwru.catalogue import Entry, recognise
+from jaxbearing.data.reading import Contents, read_contents
+from jaxbearing.data.walking import files_under
+from jaxbearing.errors import InputError
+from jaxbearing.progress import task
+
+BASE_URL = "https://engineering.case.edu/sites/default/files"
+
+
+def data_folder() -> Path:
+    """The folder that JAXBEARING_DATA names, or else the user's cache folder."""
+    if folder := os.environ.get("JAXBEARING_DATA"):
+        return Path(folder).expanduser()
+    import pooch
+
+    return Path(pooch.os_cache("jaxbearing"))
+
+
+def obtain(entries: Sequence[Entry]) -> dict[Entry, Contents]:
+    """Read the file of each entry, from the data folder or else from the network."""
+    folder = data_folder()
+    missing = set(entries)
+    found = {}
+    for path in _candidates(folder, missing):
+        try:
+            contents = read_contents(path)
+        except InputError:
+            continue
+        for entry in missing.intersection(recognise(contents.channels, contents.checksum)):
+            found[entry] = contents
+            missing.remove(entry)
+        if not missing:
+            return found
+    downloaded = _download([entry for entry in entries if entry in missing], folder / "cwru")
+    return found | {entry: read_contents(path) for entry, path in downloaded.items()}
+
+
+def _candidates(folder: Path, missing: set[Entry]) -> Iterator[Path]:
+    """The files worth reading, the likeliest first. `missing` shrinks as the caller finds them."""
+    usual = [folder / "cwru" / entry.file for entry in missing]
+    yield from (path for path in usual if path.is_file())
+    sizes = {entry.size for entry in missing}
+    others = [path for path in files_under(folder) if path not in usual]
+    for path in sorted(others, key=lambda path: path.stat().st_size not in sizes):
+        if _variables(path) & {entry.channel() for entry in missing}:
+            yield path
+
+
+def _variables(path: Path) -> set[str]:
+    """The names in a MATLAB file, read from its headers alone."""
+    import pymatreader
+
+    try:
+        if formats.format_of(path) is formats.MATLAB:
+            return {name for name, _, _ in pymatreader.whosmat(path)}
+    except Exception:  # A damaged file that nobody asked for is no reason to stop.
+        pass
+    return set()
+
+
+def _download(entries: Sequence[Entry], folder: Path) -> dict[Entry, Path]:
+    import pooch
+
+    base = os.environ.get("JAXBEARING_CWRU_URL", BASE_URL).rstrip("/")
+    paths: dict[Entry, Path] = {}
+    pooch.get_logger().setLevel("WARNING")
+    with task("Downloading from CWRU", sum(entry.size for entry in entries)) as advance:
+        for entry in entries:
+            path = _free_path(folder, entry)
+            try:
+                pooch.retrieve(f"{base}/{entry.file}", entry.sha256, path.name, folder)
+            except (OSError, ValueError) as error:
+                left = [entry.file for entry in entries if entry not in paths]
+                cause = "its checksum is wrong" if "SHA256" in str(error) else error
+                raise InputError(
+                    f"{entry.file} could not be downloaded ({cause}). Try again, or fetch "
+                    f"{', '.join(left)} from {base}/ and put them in {folder}. "
+                    "JAXBEARING_DATA can name a folder that already has them."
+                ) from error
+            paths[entry] = path
+            advance(entry.size)
+    return paths
+
+
+def _free_path(folder: Path, entry: Entry) -> Path:
+    """The file's usual place, unless something else of the user's lies there."""
+    usual = folder / entry.file
+    return usual.with_stem(f"{entry.number}-{entry.sha256[:8]}") if usual.exists() else usual

@@ -1,0 +1,105 @@
+"""Find the values, the names and the units in rows that also hold titles and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from jaxbearing.data.formats.cells import Kind, kind_of
+from jaxbearing.data.rates import SECONDS
+from jaxbearing.data.settings import Settings, stated_settings
+
+Row = Sequence[str]
+
+_VALUES = Kind.NUMBER, Kind.STAMP
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|{'|'.join(SECONDS)}|m?g|m?v(olts?)?|m?a|n|k?pa|k?hz|rpm|.?c|counts?|-|"
+    r"(in|[m\u03bcu]?m)(/s(ec)?(\^?2|\u00b2)?)?|ips|"
+)
+_NAME_AND_UNIT = re.compile(r"[(\[]([^()\[\]]+)[)\]]$|[ /]+(?:in )?(m?s|k?Hz|g)$")
+
+
+class Shape(NamedTuple):
+    """The kind of each cell in a typical row of values, and whether any holds a fraction."""
+
+    kinds: tuple[Kind, ...]
+    fractions: bool
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Shape":
+        """The commonest shape among rows that hold a number, the latest of them in a tie."""
+        shapes = [tuple(map(kind_of, row)) for row in reversed(rows)]
+        counted = Counter(shape for shape in shapes if Kind.NUMBER in shape)
+        fractions = any(re.search(r"\d[.,]\d", cell) for row in rows for cell in row[1:])
+        return cls(counted.most_common(1)[0][0] if counted else (), fractions)
+
+    @property
+    def columns(self) -> list[int]:
+        """The columns of numbers and of time stamps."""
+        return [index for index, kind in enumerate(self.kinds) if kind in _VALUES]
+
+    def fits(self, row: Row) -> bool:
+        """Whether a row holds values, all or some, and no text where a value belongs."""
+        pairs = list(zip(map(kind_of, row), self.kinds[: self.columns[-1] + 1], strict=False))
+        found = [kind for kind, usual in pairs if usual in _VALUES]
+        intruder = any(kind is Kind.TEXT and usual is not Kind.TEXT for kind, usual in pairs)
+        return not intruder and any(kind is not Kind.BLANK for kind in found)
+
+
+def first_value_row(rows: Iterable[Row], shape: Shape) -> int | None:
+    """Where the values begin. A few numbers above a full row of names belong to the notes."""
+    start = None
+    for index, row in enumerate(rows):
+        if shape.fits(row) and not (start is None and _is_numbered_header(row, shape)):
+            start = index if start is None else start
+        elif start is not None and _is_all_text(row, shape):
+            start = None
+        if start is not None and index > start + 4:
+            break
+    return start
+
+
+def _is_all_text(row: Row, shape: Shape) -> bool:
+    texts = [cell for cell in row if kind_of(cell) is Kind.TEXT]
+    return len(set(texts)) >= len(shape.columns) > 1
+
+
+def _is_numbered_header(row: Row, shape: Shape) -> bool:
+    """pandas writes 0, 1, 2 above unnamed columns, and a row of units may be a row of dashes."""
+    cells = [cell for cell in row if cell]
+    if set(cells) == {"-"}:
+        return True
+    if len(row) < 2 or cells != [str(index) for index in range(len(cells))]:
+        return False
+    return not row[0] or (shape.fractions and len(cells) > 1)
+
+
+def names_and_units(above: Sequence[Row], shape: Shape) -> list[tuple[str, str | None]]:
+    """Each value column's name and unit, from the rows above the values."""
+    rows = [_at(row, shape) for row in above if any(re.search(r"\w", cell) for cell in row)]
+    units = [""] * len(shape.columns)
+    if len(rows) > 1 and _is_header(rows[-2]) and all(map(_is_unit, rows[-1])):
+        units = [cell.strip("()[]") for cell in rows.pop()]
+    names = rows[-1] if rows and _is_header(rows[-1]) else [""] * len(units)
+    return [(name, unit or _unit_in(name)) for name, unit in zip(names, units, strict=True)]
+
+
+def _at(row: Row, shape: Shape) -> list[str]:
+    cells = [row[0].lstrip("#% "), *row[1:]]
+    return [cells[index] if index < len(cells) else "" for index in shape.columns]
+
+
+def _is_header(cells: Row) -> bool:
+    """Every column has a name, but perhaps a leading index, and the row states no setting."""
+    named = all(cells[1:]) and any(cells)
+    return named and stated_settings(["\t".join(cells)]) == Settings()
+
+
+def _is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell.casefold()))
+
+
+def _unit_in(name: str) -> str | None:
+    match = _NAME_AND_UNIT.search(name[-40:])
+    unit = match and (match[1] or match[2]).strip()
+    return unit if unit and _is_unit(unit) else None

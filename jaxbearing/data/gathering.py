@@ -1,0 +1,101 @@
+"""Make a data set of a user's labelled recordings."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from jaxbearing.data.blame import listing
+from jaxbearing.data.conditions import Condition, matching, with_conditions
+from jaxbearing.data.dataset import Dataset, Label
+from jaxbearing.data.recording import HEALTHY, Recording
+from jaxbearing.data.resampling import resample
+from jaxbearing.errors import InputError
+
+_HEALTHY_SPELLINGS = {
+    *("healthy", "health", "normal", "baseline", "normal baseline", "good", "ok", "intact"),
+    *("undamaged", "no fault", "nofault", "fault free", "faultless", "no defect"),
+}
+
+
+def as_mode(label: object) -> str:
+    """One spelling for labels that differ in case or spacing, and for the ways to say healthy.
+
+    >>> as_mode(" Inner  Race"), as_mode("No_Fault")
+    ('inner race', 'healthy')
+    """
+    mode = " ".join(str(label).split()).lower()
+    return HEALTHY if mode.replace("_", " ").replace("-", " ") in _HEALTHY_SPELLINGS else mode
+
+
+def gather(
+    name: str,
+    recordings: Sequence[Recording],
+    conditions: Sequence[Condition] = (),
+    notes: Sequence[str] = (),
+) -> Dataset:
+    """Keep the recordings of the given conditions, each once, and at the lowest of their rates."""
+    if not recordings:
+        raise InputError(f"{name} has no recordings. Give it at least one.")
+    kept = with_conditions([_tidied(recording) for recording in recordings])
+    if conditions:
+        wanted = matching(conditions, {r.condition for r in kept if r.condition is not None}, name)
+        kept = [recording for recording in kept if recording.condition in wanted]
+    kept, repeats = _without_repeats(kept)
+    _check_severities(kept)
+    notes = list(notes)
+    if repeats:
+        notes.append(f"Left out as repeats of other recordings: {listing(repeats)}.")
+    rates = sorted({recording.fs for recording in kept})
+    if len(rates) > 1:
+        higher = listing([f"{fs:g}" for fs in rates[1:]])
+        notes.append(f"Recordings at {higher} Hz were resampled to {rates[0]:g} Hz.")
+    return Dataset(name, tuple(resample(r, rates[0]) for r in kept), tuple(notes))
+
+
+def _tidied(recording: Recording) -> Recording:
+    mode = as_mode("" if recording.mode is None else recording.mode)
+    if not mode:
+        raise InputError(f"{recording.source} has no mode. Label every recording.")
+    samples = np.asarray(recording.samples)
+    if samples.ndim != 1 or samples.dtype.kind not in "iuf" or not np.isfinite(samples).all():
+        raise InputError(f"{recording.source}: the samples must be finite numbers along one axis.")
+    severity = None if mode == HEALTHY else recording.severity
+    return replace(recording, samples=samples, mode=mode, severity=severity)
+
+
+def _without_repeats(recordings: Sequence[Recording]) -> tuple[list[Recording], list[str]]:
+    """A repeated recording could land on both sides of a split, and so inflate the score."""
+    seen: dict[str, Recording] = {}
+    repeats = []
+    for recording in recordings:
+        digest = hashlib.sha256(np.ascontiguousarray(recording.samples).data).hexdigest()
+        if digest not in seen:
+            seen[digest] = replace(recording, checksum=recording.checksum or digest)
+        elif _labels(first := seen[digest]) == _labels(recording):
+            repeats.append(recording.source)
+        else:
+            raise InputError(
+                f"{first.source} ({_labels(first)}) and {recording.source} ({_labels(recording)}) "
+                "hold the same samples under different labels. Remove the wrong one."
+            )
+    return list(seen.values()), repeats
+
+
+def _labels(recording: Recording) -> str:
+    label = str(Label(str(recording.mode), recording.severity))
+    return f"{label}, {recording.split}" if recording.split else label
+
+
+def _check_severities(recordings: Sequence[Recording]) -> None:
+    graded = defaultdict(bool)
+    for recording in recordings:
+        graded[recording.mode] |= recording.severity is not None
+    for recording in recordings:
+        if recording.severity is None and graded[recording.mode]:
+            raise InputError(
+                f"{recording.source} has no severity, but other {recording.mode!r} recordings "
+                "have one. Give one to all of that mode, or to none."
+            )

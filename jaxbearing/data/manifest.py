@@ -1,0 +1,150 @@
+"""Manifests: tables, in CSV or a spreadsheet, with one row for each recording."""
+
+import csv
+import dataclasses
+import difflib
+import io
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from jaxbearing.data import formats
+from jaxbearing.data.blame import blaming
+from jaxbearing.data.fields import value_of
+from jaxbearing.data.formats.decoding import read_text
+from jaxbearing.data.limits import MAX_MANIFEST_BYTES
+from jaxbearing.data.reading import check_file
+from jaxbearing.data.rows import Row
+from jaxbearing.errors import InputError
+
+COLUMNS = tuple(f.name for f in dataclasses.fields(Row) if f.name not in ("path", "place"))
+_ALIASES = {
+    **dict.fromkeys(["filename", "file_name", "path", "filepath", "file_path"], "file"),
+    **dict.fromkeys(["sample_rate", "sampling_rate"], "fs"),
+    "label": "mode",
+}
+_USUAL_UNITS = {"fs": "hz", "rpm": "1/min", "start": "samples", "stop": "samples"}
+_TITLE_ROWS = 100
+
+Table = Sequence[Sequence[str]]
+
+
+def read_manifest(path: str | os.PathLike[str], *, labelled: bool = False) -> list[Row]:
+    """Parse a manifest, without opening the files that it lists.
+
+    Args:
+        labelled: Whether every row must have a mode.
+    """
+    file = Path(path).expanduser()
+    with blaming(file):
+        check_file(file, MAX_MANIFEST_BYTES)
+        table, top, decimal = _find_table(file)
+        header = _columns(table[top])
+        if labelled and "mode" not in header:
+            raise InputError("it has no column named mode. Add one that labels each file.")
+    rows = []
+    for line, cells in enumerate(table[top + 1 :], top + 2):
+        if any(cells) and cells != table[top] and not re.match("#[ #]", cells[0]):
+            place = f"{file}, row {line}"
+            with blaming(place):
+                values = _values(header, cells, decimal, labelled)
+            rows.append(Row(path=_locate(values["file"], file.parent), place=place, **values))
+    if not rows:
+        raise InputError(f"{file}: it lists no files. Add a row for each recording.")
+    return rows
+
+
+def _find_table(path: Path) -> tuple[Table, int, str | None]:
+    """The table that has a `file` column, the position of its header, and its decimal mark."""
+    for table, decimal in _readings(path):
+        for top, row in enumerate(table[:_TITLE_ROWS]):
+            names = {_ALIASES.get(name, name) for name, _ in map(_name_and_unit, row)}
+            if "file" in names and (len(names & set(COLUMNS)) > 1 or len(row) == 1):
+                return table, top, decimal
+    raise InputError(
+        "it is no manifest, since it has no column named file. "
+        "Give a table with the columns file and mode, or a folder of recordings."
+    )
+
+
+def _readings(path: Path) -> Iterator[tuple[Table, str | None]]:
+    """Each way to see the file as a table: by sheet, or by separator."""
+    kind = formats.format_of(path)
+    if kind is formats.WORKBOOK:
+        from jaxbearing.data.formats.sheets import read_sheets
+
+        with formats.parsing(kind):
+            sheets = read_sheets(path, 10 * MAX_MANIFEST_BYTES)
+        yield from ((rows, ".") for rows in sheets.values())
+    elif kind is formats.TEXT:
+        text = read_text(path)
+        for separator in sorted(",;\t|", key=text[:10_000].count, reverse=True):
+            rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+            with formats.parsing(kind):
+                table = [[cell.strip() for cell in row] for row in rows]
+            yield table, "." if separator == "," else None
+
+
+def _name_and_unit(heading: str) -> tuple[str, str]:
+    name, *unit = re.split(r"[(\[]", heading.lower(), maxsplit=1)
+    return re.sub(r"[\s-]+", "_", name.strip("# \xa0")), "".join(unit).strip(" )]")
+
+
+def _columns(headings: Sequence[str]) -> list[str | None]:
+    """The column that each heading stands for, or None for one of the user's own."""
+    parsed = [_name_and_unit(heading) for heading in headings]
+    written = {name for name, _ in parsed}
+    columns: list[str | None] = []
+    for heading, (name, unit) in zip(headings, parsed, strict=True):
+        if name in _ALIASES and _ALIASES[name] not in written:
+            name = _ALIASES[name]
+        if name in columns:
+            raise InputError(f"it has two columns for {name}. Remove one.")
+        if unit and unit != _USUAL_UNITS.get(name, unit):
+            raise InputError(
+                f"{heading!r} is in another unit. Give {name} in {_USUAL_UNITS[name]}."
+            )
+        absent = [column for column in COLUMNS if column not in written and len(column) > 4]
+        if name not in COLUMNS and (meant := difflib.get_close_matches(name, absent, 1, 0.87)):
+            raise InputError(f"{heading!r} is no column, but close to {meant[0]}. Rename it.")
+        columns.append(name if name in COLUMNS else None)
+    return columns
+
+
+def _values(
+    header: Sequence[str | None], cells: Sequence[str], decimal: str | None, labelled: bool
+) -> dict:
+    if any(cells[len(header) :]):
+        raise InputError("it has more cells than the header. Quote cells that hold a comma.")
+    pairs = zip(header, cells, strict=False)
+    values = {column: value_of(column, cell, decimal) for column, cell in pairs if column}
+    for column in ("file", "mode") if labelled else ("file",):
+        if values.get(column) is None:
+            raise InputError(f"it has no {column}. Fill that in, or remove the row.")
+    return values
+
+
+def _locate(written: str, folder: Path) -> Path:
+    """Find a file by a path that may come from Windows, or from the drive of another computer."""
+    path = folder / os.path.expanduser(written)  # noqa: PTH111 (this one never raises)
+    if os.path.exists(path):  # noqa: PTH110 (nor does this)
+        return path
+    windows = PureWindowsPath(written)
+    parts = PurePosixPath(windows.as_posix()).parts
+    tails = [parts[skipped:] for skipped in range(1, len(parts))] if windows.drive else [parts]
+    found = (_ignoring_case(folder, tail) for tail in tails)
+    return next(filter(None, found), path)
+
+
+def _ignoring_case(folder: Path, parts: Sequence[str]) -> Path | None:
+    for part in parts:
+        try:
+            names = ["..", *(child.name for child in folder.iterdir())]
+        except OSError:
+            return None
+        similar = [part] if part in names else [n for n in names if n.lower() == part.lower()]
+        if len(similar) != 1:
+            return None
+        folder /= similar[0]
+    return folder
