@@ -1,7 +1,9 @@
 """Applying a transform to any number of windows, in chunks that stay in the processor's cache."""
 
 import math
+import os
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import jax
@@ -12,8 +14,9 @@ from jaxtyping import Array, ArrayLike
 
 from jaxbearing.signal.scaling import as_windows, check_windows
 
-_CPU_SAMPLES = 2**17
-_ACCELERATOR_SAMPLES = 2**23
+_CPU_CHUNK = 2**15  # samples
+_ACCELERATOR_CHUNK = 2**23
+_CHUNKS_PER_CALL = 8
 _ALIGNMENT = 64  # bytes
 
 Transform = Callable[..., Array]
@@ -22,56 +25,61 @@ Transform = Callable[..., Array]
 def map_windows(transform: Transform, x: ArrayLike, *settings: Hashable) -> Array:
     """Compile `transform(windows, *settings)`, written for one batch axis, and apply it to `x`.
 
-    Memory beyond the input and the result does not grow with the number of windows. Called
-    outside `jit` on a CPU, a new number of windows reuses one of a few compiled programs.
+    Working memory does not grow with the number of windows. Outside `jit` on a CPU, the chunks
+    are shared among the cores, and a few compiled programs serve every number of windows.
     """
-    x = x if isinstance(x, jax.Array) else np.asarray(x)
+    if not isinstance(x, jax.Array):
+        x = np.asarray(x)
+        x = x.astype(float) if x.dtype == np.int64 else x  # JAX would wrap it to 32 bits
     check_windows(x)
     if isinstance(x, Tracer) or x.size <= x.shape[-1] or jax.default_backend() != "cpu":
         return _compiled(transform, x, settings)
-    return _from_host(transform, np.asarray(x), settings)
+    return _on_cores(transform, np.asarray(x), settings)
 
 
 @partial(jax.jit, static_argnums=(0, 2))
 def _compiled(transform: Transform, x: Array, settings: tuple[Hashable, ...]) -> Array:
     windows = as_windows(x).reshape(-1, x.shape[-1])
     count, n = windows.shape
-    chunks = -(-count // _chunk(n))
-    if count == 0:
-        result = transform(jnp.zeros((1, n), windows.dtype), *settings)
-    elif chunks == 1:
-        result = transform(windows, *settings)
+    chunks = -(-count // _windows_per_chunk(n))
+    if chunks <= 1:
+        result = transform(jnp.pad(windows, ((0, 1 - chunks), (0, 0))), *settings)  # never empty
     else:
         windows = jnp.pad(windows, ((0, -count % chunks), (0, 0))).reshape(chunks, -1, n)
-        result = jax.lax.map(lambda chunk: transform(chunk, *settings), windows)
-        result = result.reshape(-1, *result.shape[2:])
+        result = jnp.concatenate(jax.lax.map(lambda chunk: transform(chunk, *settings), windows))
     return result[:count].reshape(*x.shape[:-1], *result.shape[1:])
 
 
-def _from_host(transform: Transform, x: np.ndarray, settings: tuple[Hashable, ...]) -> Array:
+def _on_cores(transform: Transform, x: np.ndarray, settings: tuple[Hashable, ...]) -> Array:
     windows = x.reshape(-1, x.shape[-1])
     count, n = windows.shape
-    size = min(_chunk(n), 8 ** math.ceil(math.log2(count) / 3))
+    size = min(_CHUNKS_PER_CALL * _windows_per_chunk(n), 4 ** math.ceil(math.log2(count) / 2))
+    x64 = jax.enable_x64.value
 
-    def launch(start: int) -> Array:
-        chunk = windows[start : start + size]
-        chunk = chunk if len(chunk) == size else np.pad(chunk, ((0, size - len(chunk)), (0, 0)))
-        return _compiled(transform, chunk, settings)
+    def compute(start: int) -> Array:
+        part = windows[start : start + size]
+        part = part if len(part) == size else np.pad(part, ((0, size - len(part)), (0, 0)))
+        with jax.enable_x64(x64):  # a new thread does not inherit it
+            return _compiled(transform, part, settings)
 
-    running = launch(0)
-    if isinstance(running, Tracer):  # x is a constant of a function being compiled
+    def store(start: int) -> None:
+        part = first if start == 0 else compute(start)
+        result[start : start + size] = np.asarray(part)[: count - start]
+
+    first = compute(0)
+    if isinstance(first, Tracer):  # x is a constant inside a function being compiled
         return _compiled(transform, x, settings)
-    result = _aligned((count, *running.shape[1:]), running.dtype)
-    for start in range(0, count, size):
-        finished = running
-        if start + size < count:
-            running = launch(start + size)
-        result[start : start + size] = np.asarray(finished)[: count - start]
+    result = _aligned((count, *first.shape[1:]), first.dtype)
+    if count <= size:
+        store(0)
+    else:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(store, range(0, count, size)))
     return jax.device_put(result.reshape(*x.shape[:-1], *result.shape[1:]), may_alias=True)
 
 
-def _chunk(n: int) -> int:
-    return max(1, (_CPU_SAMPLES if jax.default_backend() == "cpu" else _ACCELERATOR_SAMPLES) // n)
+def _windows_per_chunk(n: int) -> int:
+    return max(1, (_CPU_CHUNK if jax.default_backend() == "cpu" else _ACCELERATOR_CHUNK) // n)
 
 
 def _aligned(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:

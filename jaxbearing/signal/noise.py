@@ -33,7 +33,7 @@ def unit_variance(x: ArrayLike) -> Float[Array, "... n"]:
     >>> unit_variance(jnp.array([1, 5, 1, 5])).tolist()
     [-1.0, 1.0, -1.0, 1.0]
     """
-    x, _ = split_peak(centre(as_windows(x)))
+    x = centre(split_peak(as_windows(x))[0])
     return divide(x, rms(x))
 
 

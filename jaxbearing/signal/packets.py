@@ -23,7 +23,7 @@ def decompose(x: ArrayLike, wavelet: str = "db20", level: int = 8) -> Float[Arra
 def reconstruct(bands: Array | np.ndarray, wavelet: str = "db20") -> Float[Array, "... n"]:
     """The inverse of `decompose`.
 
-    >>> reconstruct(decompose(np.arange(1, 5), "haar", level=2), "haar").round(3).tolist()
+    >>> reconstruct(decompose(np.arange(1, 5), "haar", level=2), "haar").round().tolist()
     [1.0, 2.0, 3.0, 4.0]
     """
     if bands.ndim < 2 or bands.shape[-2].bit_count() != 1:

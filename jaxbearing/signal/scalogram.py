@@ -16,9 +16,10 @@ _CYCLES = 8  # per window, in the lowest row
 def scalogram(x: ArrayLike, fs: float) -> Float[Array, "... 64 64"]:
     """The magnitude of the Morlet transform: rows from low to high frequency, columns in time.
 
-    A tone reads as its amplitude. A column is the root mean square over its 64th of the window,
-    so an impact counts alike wherever it falls. The window's ends do not wrap around, and its
-    offset is ignored. `scalogram_frequencies` names the rows, which are fixed fractions of `fs`.
+    A tone reads as its amplitude. A column is the root mean square over instants in its 64th of
+    the window, which lie close enough that an impact counts alike wherever it falls. The window's
+    ends do not wrap around, and its offset is ignored. `scalogram_frequencies` names the rows,
+    which are fixed fractions of `fs`.
 
     >>> tone = 3 * np.sin(2 * np.pi * scalogram_frequencies(12_000)[40] * np.arange(1024) / 12_000)
     >>> round(float(scalogram(tone, 12_000)[40, 32]), 2)
@@ -40,8 +41,9 @@ def scalogram_frequencies(fs: float, n: int = 1024) -> Float[np.ndarray, " 64"]:
 
 
 def _scalogram(x: Float[Array, "window n"]) -> Float[Array, "window 64 64"]:
-    x, peak = split_peak(x - _offset(x))
-    return peak[..., None] * root(morlet_power(x, scalogram_frequencies(1, x.shape[1]), SIZE))
+    x, peak = split_peak(x)
+    power = morlet_power(x - _offset(x), scalogram_frequencies(1, x.shape[1]), SIZE)
+    return peak[..., None] * root(power)
 
 
 def _offset(x: Float[Array, "window n"]) -> Float[Array, "window 1"]:

@@ -31,14 +31,15 @@ def time_statistics(x: ArrayLike) -> Float[Array, "... 8"]:
 
 
 def _statistics(x: Float[Array, "window n"]) -> Float[Array, "window 8"]:
-    x, scale = split_peak(centre(x))
+    x, scale = split_peak(x)
+    x = centre(x)
     size = jnp.abs(x)
     spread, peak = rms(x), size.max(-1, keepdims=True)
     columns = [
         scale * spread,
         scale * peak,
-        divide(_mean(x**3), spread**3),
-        divide(_mean(x**4), spread**4),
+        _mean(divide(x, spread) ** 3),
+        _mean(divide(x, spread) ** 4),
         divide(peak, spread),
         divide(spread, _mean(size)),
         divide(peak, _mean(size)),
