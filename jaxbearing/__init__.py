@@ -19,9 +19,9 @@ _HOMES = {
     "load_dataset": "data.sources",
     "read": "data.reading",
     "scalogram": "signal.scalogram",
+    "set_up": "api.setup",
     "train": "api.model",
     "train_many": "training.loop",
-    "use_all_cores": "training.devices",
 }
 __all__ = [*_HOMES]
 
