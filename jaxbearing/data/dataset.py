@@ -1,6 +1,6 @@
 """Labelled recordings at one sample rate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,6 +46,10 @@ class Dataset:
         """Each recording's position in `classes`."""
         position = {label: index for index, label in enumerate(self.classes)}
         return np.array([position[label] for label in self._labels], np.int32)
+
+    def without_severities(self) -> "Dataset":
+        """The same recordings, with the modes as the classes."""
+        return replace(self, recordings=tuple(replace(r, severity=None) for r in self.recordings))
 
     @property
     def _labels(self) -> list[Label]:

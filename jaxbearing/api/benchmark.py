@@ -1,0 +1,92 @@
+"""`benchmark`: score methods over many splits."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from jaxbearing import progress
+from jaxbearing.data.conditions import Condition
+from jaxbearing.data.sources import Source, load_dataset
+from jaxbearing.evaluation.benchmark import Benchmark
+from jaxbearing.evaluation.provenance import describe_data, environment
+from jaxbearing.evaluation.store import resume
+from jaxbearing.evaluation.trials import plan_trials, sweep
+from jaxbearing.methods.extraction import NoiseReference
+from jaxbearing.methods.method import Method
+from jaxbearing.methods.table import DEFAULT_METHOD, get_method
+from jaxbearing.physics.geometry import FaultOrders
+from jaxbearing.report.folder import check_folder, write_folder
+
+STORE = ".jaxbearing-finished"
+
+T = TypeVar("T")
+
+
+def benchmark(
+    data: Source = "simulated",
+    *,
+    method: str | Method | Iterable[str | Method] = (),
+    protocol: str | Iterable[str] = (),
+    condition: Condition | Iterable[Condition] = (),
+    snr: float | Iterable[float | None] | None = None,
+    noise: NoiseReference = "window",
+    learning_rate: float | Iterable[float] = (),
+    splits: int = 20,
+    seed: int = 0,
+    window: int | None = None,
+    per_class: int | None = None,
+    fs: float | None = None,
+    channel: str | int | None = None,
+    rpm: float | None = None,
+    orders: FaultOrders | None = None,
+    out: str | Path | None = None,
+    store: str | Path | None = None,
+) -> Benchmark:
+    """Train and test each method on the same splits. Arguments in the singular also take lists.
+
+    Args:
+        data: A built-in data set, a manifest, a folder, or recordings.
+        method: A name or a `Method`. By default, `robust`.
+        protocol: By default `blocked`, `condition` and `bearing`, as far as the data allows.
+        condition: The operating points to pool. By default, all.
+        snr: Signal-to-noise ratio in dB of added white noise. None adds none.
+        noise: What `snr` is relative to: each `window`'s own power, or a `fixed` power of 1.
+        learning_rate: Replaces the networks' own rates.
+        splits: How many times each protocol is repeated.
+        window: Samples in a window. By default, the method's choice.
+        per_class: Train on at most this many windows of each class.
+        fs, channel, rpm, orders: As for `read`.
+        out: A folder for the report and `results.json`.
+        store: A folder that keeps finished results, so that a repeated call goes on where the
+            last one stopped. By default inside `out`; with neither, nothing is kept.
+    """
+    methods = [get_method(each) for each in _listed(method) or [DEFAULT_METHOD]]
+    conditions, snrs, rates = _listed(condition), _listed(snr), _listed(learning_rate)
+    if out is not None:
+        check_folder(out, ["results.json"])
+        store = store or Path(out) / STORE
+    dataset = load_dataset(
+        data, conditions=conditions, fs=fs, channel=channel, rpm=rpm, orders=orders
+    )
+    drawing: dict[str, Any] = {"splits": splits, "seed": seed, "window": window}
+    drawing["per_class"] = per_class
+    trials, impossible = plan_trials(dataset, methods, _listed(protocol), **drawing)
+    described, results = describe_data(dataset), []
+    for done, trial in enumerate(trials):
+        points = sweep(trial.method, snrs, noise, rates, seed)
+        with progress.task(f"{trial.method.name}, {trial.protocol}", len(trials)) as report:
+            report(done)
+            results += resume(trial, points, described, Path(store) if store else None)
+    notes = [*dataset.notes, *impossible, *(note for result in results for note in result.notes)]
+    settings = {"data": dataset.name, "conditions": [str(each) for each in conditions], **drawing}
+    found = Benchmark(results, list(dict.fromkeys(notes)), settings, described, environment())
+    if out is not None:
+        write_folder(out, {"results.json": json.dumps(found.to_json(), indent=1)})
+    return found
+
+
+def _listed(value: T | Iterable[T] | None) -> list[T]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(value)
+    return [] if value is None else [value]  # type: ignore[list-item]

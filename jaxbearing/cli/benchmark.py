@@ -1,0 +1,76 @@
+"""`jaxbearing benchmark`."""
+
+from json import dumps
+from pathlib import Path
+from typing import Literal
+
+from rich.console import Console
+
+import jaxbearing
+from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.progress import progress_bars
+
+
+def benchmark(
+    data: str = "simulated",
+    /,
+    *,
+    method: list[str] | None = None,
+    protocol: list[str] | None = None,
+    condition: list[str] | None = None,
+    snr: list[float] | None = None,
+    noise: Literal["window", "fixed"] = "window",
+    learning_rate: list[float] | None = None,
+    splits: int = 20,
+    seed: int = 0,
+    window: int | None = None,
+    per_class: int | None = None,
+    out: Path | None = None,
+    json: bool = False,
+    reading: ReadingOptions | None = None,
+) -> None:
+    """Score methods over many splits of a data set.
+
+    Args:
+        data: simulated, cwru, cwru-paper, cwru-both-ends, a manifest or a folder.
+        method: robust (the default), envelope, ahdcnn, hdcnn, multipath, wdcnn, forest and
+            more. Repeat it to compare methods on the same splits.
+        protocol: random, blocked, condition, bearing or fixed. By default blocked, condition
+            and bearing, as far as the data allows.
+        condition: An operating point to include. By default, all.
+        snr: Add white noise at this signal-to-noise ratio in dB, as in --snr=-4.
+        noise: What --snr is relative to: each window's own power, or a fixed power of 1.
+        learning_rate: Train at this rate. Repeat it for a sweep.
+        splits: How many times each protocol is repeated.
+        seed: Fixes the splits, the initial weights and the noise.
+        window: Samples in a window. By default the power of two nearest 85 ms.
+        per_class: Train on at most this many windows of each class.
+        out: A folder for the report. Run again to go on after an interruption.
+        json: Print one JSON document and nothing else.
+    """
+    from jaxbearing.report.scores import score_table
+
+    jaxbearing.set_up()
+    with progress_bars():
+        found = jaxbearing.benchmark(
+            data,
+            method=method,
+            protocol=protocol,
+            condition=condition,
+            snr=snr,
+            noise=noise,
+            learning_rate=learning_rate,
+            splits=splits,
+            seed=seed,
+            window=window,
+            per_class=per_class,
+            out=out,
+            **(reading or ReadingOptions()).keywords(),
+        )
+    if json:
+        print(dumps(found.to_json()))
+        return
+    console = Console(markup=False, highlight=False)
+    console.print(score_table(found.results, found.data["name"]))
+    for note in found.notes:
+        console.print(note)

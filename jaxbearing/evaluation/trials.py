@@ -1,0 +1,86 @@
+"""Which methods meet which protocols, at which points of a sweep."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import isfinite
+
+from jaxbearing.data.dataset import Dataset
+from jaxbearing.data.protocols import default_protocols, divide
+from jaxbearing.data.protocols.plan import ImpossibleError, Plan, limit_training
+from jaxbearing.errors import InputError
+from jaxbearing.evaluation.scoring import Point, Trial
+from jaxbearing.methods.extraction import Noise, NoiseReference
+from jaxbearing.methods.method import Method
+from jaxbearing.methods.network import Network
+
+MOST_CLASSES = 1_000
+MOST_SPLITS = 100_000
+
+
+def plan_trials(
+    dataset: Dataset,
+    methods: Sequence[Method],
+    protocols: Sequence[str] = (),
+    *,
+    splits: int,
+    seed: int,
+    window: int | None = None,
+    per_class: int | None = None,
+) -> tuple[list[Trial], list[str]]:
+    """Every trial, and for each default protocol that the data does not allow, the reason.
+
+    Methods with the same window get the very same splits.
+    """
+    if not 2 <= len(dataset.classes) <= MOST_CLASSES:
+        raise InputError(
+            f"{dataset.name}: it has {len(dataset.classes)} classes, and needs from 2 to "
+            f"{MOST_CLASSES}. A class is a mode with a severity, so check both."
+        )
+    _check_range("--splits", splits, 1, MOST_SPLITS)
+    _check_range("--seed", seed, 0, 2**31 - 1)
+    _check_range("--window", window, 16, 2**24)
+    _check_range("--per-class", per_class, 1, 2**31)
+
+    @cache
+    def plan(protocol: str, window: int) -> Plan:
+        full = divide(protocol, dataset, window, splits, seed)
+        return limit_training(full, dataset, window, per_class) if per_class else full
+
+    trials, reasons = [], []
+    for protocol in dict.fromkeys(protocols or default_protocols(dataset)):
+        for method in methods:
+            length = window or method.window(dataset.fs)
+            try:
+                trials.append(Trial(method, protocol, plan(protocol, length), dataset, length))
+            except ImpossibleError as error:
+                if protocols:
+                    raise InputError(f"{dataset.name}: {error}") from None
+                reasons.append(str(error))
+    if not trials:
+        raise InputError(f"{dataset.name}: no protocol is possible. {reasons[0]}")
+    return trials, list(dict.fromkeys(reasons))
+
+
+def sweep(
+    method: Method,
+    snrs: Sequence[float | None],
+    reference: NoiseReference,
+    rates: Sequence[float],
+    seed: int,
+) -> list[Point]:
+    """Each noise level with each learning rate, for a method that has one to change."""
+    if any(snr is not None and not isfinite(snr) for snr in snrs):
+        raise InputError("--snr must be a finite number of decibels.")
+    if reference not in ("window", "fixed"):
+        raise InputError(f"--noise must be window or fixed, not {reference!r}.")
+    if not all(isfinite(rate) and rate > 0 for rate in rates):
+        raise InputError("--learning-rate must be above 0.")
+    noises = [None if snr is None else Noise(float(snr), reference, seed) for snr in snrs]
+    own = [float(rate) for rate in rates] if isinstance(method.learner, Network) else []
+    points = [Point(noise, rate) for noise in noises or [None] for rate in own or [None]]
+    return list(dict.fromkeys(points))
+
+
+def _check_range(option: str, value: int | None, lowest: int, highest: int) -> None:
+    if value is not None and not lowest <= value <= highest:
+        raise InputError(f"{option} must be from {lowest} to {highest}, not {value}.")

@@ -1,0 +1,26 @@
+"""The named methods. Each entry is a function that returns a `Method`."""
+
+from jaxbearing.lazy import look_up
+from jaxbearing.methods.method import Method
+
+METHODS = {
+    "robust": "jaxbearing.methods.robust:robust",
+    "envelope": "jaxbearing.methods.envelope:envelope",
+    "ahdcnn": "jaxbearing.methods.energy:ahdcnn",
+    "ahdcnn-literal": "jaxbearing.methods.energy:ahdcnn_literal",
+    "hdcnn": "jaxbearing.methods.energy:hdcnn",
+    "wpe-cnn": "jaxbearing.methods.energy:wpe_cnn",
+    "wpe-dnn": "jaxbearing.methods.energy:wpe_dnn",
+    "wpe-svm": "jaxbearing.methods.energy:wpe_svm",
+    "multipath": "jaxbearing.methods.multipath:multipath",
+    "multipath-raw": "jaxbearing.methods.multipath:multipath_raw",
+    "eight-features": "jaxbearing.methods.eight_features:eight_features",
+    "wdcnn": "jaxbearing.methods.wdcnn:wdcnn",
+    "forest": "jaxbearing.methods.forest:forest",
+}
+DEFAULT_METHOD = "robust"
+
+
+def get_method(method: str | Method) -> Method:
+    """A named method, to use as it is or to change with `dataclasses.replace`."""
+    return method if isinstance(method, Method) else look_up(METHODS, method, "method")()
