@@ -18,12 +18,19 @@ _CPU_OPTIONS = {
     "xla_cpu_prefer_vector_width": 512,
     "xla_disable_hlo_passes": "cse_barrier_expander",
 }
+_CPU_LIGHT_OPTIONS = {"xla_backend_optimization_level": 0}
 _MOST_TOGETHER = 256
 
 
-def compile_for(device: jax.Device, function: Callable[..., Any]) -> Callable[..., Any]:
-    """`jax.jit`, with the compiler options that suit small networks on this kind of device."""
-    return jax.jit(function, compiler_options=_CPU_OPTIONS if device.platform == "cpu" else None)
+def compile_for(
+    device: jax.Device, function: Callable[..., Any], *, light: bool = False
+) -> Callable[..., Any]:
+    """`jax.jit`, with the compiler options that suit small networks on this kind of device.
+
+    A `light` function does so little that optimising it would take longer than running it.
+    """
+    options = _CPU_LIGHT_OPTIONS if light else _CPU_OPTIONS
+    return jax.jit(function, compiler_options=options if device.platform == "cpu" else None)
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class Layout:
         """Give `EACH` device its runs' part of the arrays, or `ALL` devices the whole."""
         return jax.device_put(tree, NamedSharding(self._mesh, spec))
 
-    def map(self, function: Callable[..., PyTree]) -> Callable[..., PyTree]:
+    def map(self, function: Callable[..., PyTree], *, light: bool = False) -> Callable[..., PyTree]:
         """Compile `function(own, common)`, written for one run, for a whole wave."""
 
         def on_device(own: PyTree, common: PyTree) -> PyTree:
@@ -66,7 +73,7 @@ class Layout:
         sharded = jax.shard_map(
             on_device, mesh=self._mesh, in_specs=(EACH, ALL), out_specs=EACH, check_vma=False
         )
-        return compile_for(self.devices[0], sharded)
+        return compile_for(self.devices[0], sharded, light=light)
 
     @cached_property
     def _mesh(self) -> Mesh:

@@ -122,7 +122,7 @@ def train_many(
 
 
 def _train_waves(run: Run, layout: Layout, own: Own, shared: PyTree) -> list[PyTree]:
-    start = layout.map(run.start)
+    start = layout.map(run.start, light=True)
     advance = layout.map(lambda own, common: run.advance(*own, *common))
     shared = layout.put(shared, ALL)
     waves, outcomes, stride = layout.waves(len(own.seed)), [], 1
