@@ -5,7 +5,7 @@ from functools import cache
 from math import isfinite
 
 from jaxbearing.data.dataset import Dataset
-from jaxbearing.data.protocols import default_protocols, divide
+from jaxbearing.data.protocols import default_protocols, divide, prescribed_window
 from jaxbearing.data.protocols.plan import ImpossibleError, Plan, limit_training
 from jaxbearing.errors import InputError
 from jaxbearing.evaluation.scoring import Point, Trial
@@ -49,7 +49,7 @@ def plan_trials(
     trials, reasons = [], []
     for protocol in dict.fromkeys(protocols or default_protocols(dataset)):
         for method in methods:
-            length = window or method.window(dataset.fs)
+            length = window or prescribed_window(protocol, dataset) or method.window(dataset.fs)
             try:
                 trials.append(Trial(method, protocol, plan(protocol, length), dataset, length))
             except ImpossibleError as error:

@@ -5,6 +5,7 @@ A protocol is a function `(dataset, window, count, seed) -> Plan`, which raises
 """
 
 from jaxbearing.data.dataset import Dataset
+from jaxbearing.data.protocols.bearing import published_window
 from jaxbearing.data.protocols.plan import Plan
 from jaxbearing.errors import InputError
 from jaxbearing.lazy import look_up
@@ -22,6 +23,11 @@ def default_protocols(dataset: Dataset) -> tuple[str, ...]:
     """The data's own division if it has one. Otherwise the honest ones, the strictest last."""
     has_own = any(recording.split for recording in dataset.recordings)
     return ("fixed",) if has_own else ("blocked", "condition", "bearing")
+
+
+def prescribed_window(protocol: str, dataset: Dataset) -> int | None:
+    """The window's length where the protocol has a say in it, which then holds for all methods."""
+    return published_window(dataset) if protocol == "bearing" else None
 
 
 def divide(protocol: str, dataset: Dataset, window: int, count: int, seed: int) -> Plan:

@@ -11,10 +11,9 @@ FEWEST_WINDOWS = 3  # one to train on, a gap, and one to test on
 
 def blocked(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
     """Train on a randomly placed half of each recording, and test on the rest beyond a gap."""
-    lengths = np.array([len(recording.samples) for recording in dataset.recordings])
-    short = lengths < FEWEST_WINDOWS * window
-    classes = [np.flatnonzero(dataset.targets == target) for target in range(len(dataset.classes))]
-    for label, members in zip(dataset.classes, classes, strict=True):
+    short = _too_short(dataset, window)
+    for target, label in enumerate(dataset.classes):
+        members = np.flatnonzero(dataset.targets == target)
         if len(members) == 1 and short[members[0]]:
             raise ImpossibleError(
                 f"The blocked protocol needs {FEWEST_WINDOWS} windows in {label}'s only recording, "
@@ -23,11 +22,7 @@ def blocked(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
 
     splits = []
     for repeat, rng in repeats(count, seed):
-        sides = [halve(index, lengths[index], window, rng) for index in np.flatnonzero(~short)]
-        for members in classes:
-            spans = whole(dataset.recordings, rng.permutation(members[short[members]]))
-            sides.append((spans[::2], spans[1::2]))
-        train, test = map(np.concatenate, zip(*sides, strict=True))
+        train, test = divide_in_time(dataset, np.ones_like(short), window, rng)
         splits.append(Split(train, (test,), repeat, new_seed(rng)))
     note = f"{short.sum()} recordings too short to divide went whole to training or to test."
     return Plan(
@@ -36,6 +31,21 @@ def blocked(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
         "for testing, with a gap of one window between them.",
         notes=(note,) if short.any() else (),
     )
+
+
+def divide_in_time(
+    dataset: Dataset, chosen: np.ndarray, window: int, rng: np.random.Generator
+) -> tuple[Spans, Spans]:
+    """Halve the recordings that `chosen` marks. Those too short go whole to either side in turn."""
+    recordings, short = dataset.recordings, _too_short(dataset, window)
+    long = np.flatnonzero(chosen & ~short)
+    sides = [halve(index, len(recordings[index].samples), window, rng) for index in long]
+    for target in range(len(dataset.classes)):
+        members = np.flatnonzero(chosen & short & (dataset.targets == target))
+        spans = whole(recordings, rng.permutation(members))
+        sides.append((spans[::2], spans[1::2]))
+    train, test = map(np.concatenate, zip(*sides, strict=True))
+    return train, test
 
 
 def halve(index: int, length: int, window: int, rng: np.random.Generator) -> tuple[Spans, Spans]:
@@ -51,3 +61,7 @@ def halve(index: int, length: int, window: int, rng: np.random.Generator) -> tup
     train = [(index, start * window, (start + half) * window)]
     test = [(index, first * window, last * window) for first, last in around if first < last]
     return np.array(train), np.array(test)
+
+
+def _too_short(dataset: Dataset, window: int) -> np.ndarray:
+    return np.array([len(each.samples) < FEWEST_WINDOWS * window for each in dataset.recordings])
