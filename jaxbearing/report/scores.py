@@ -1,32 +1,95 @@
-"""A benchmark's scores as a table."""
+"""A benchmark's scores as tables, narrow enough for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isnan
 
+from jaxbearing.evaluation.comparison import Comparison
 from jaxbearing.evaluation.result import Result
+from jaxbearing.report.names import METRICS, distinguish, noise_protocol, setting_words
 from jaxbearing.report.table import Table
 
 
-def percent(result: Result, score: str) -> str:
-    """A score's mean and standard deviation over the splits, in percent."""
+def percent(result: Result, score: str, *, spread: bool = True) -> str:
+    """A score's mean and standard deviation over the splits, in percent. Empty if it has none."""
     mean, std = result.summarise(score)
-    return "" if isnan(mean) else f"{100 * mean:.2f} ± {100 * std:.2f}"
+    if isnan(mean):
+        return ""
+    return f"{100 * mean:.2f}" + (f" ± {100 * std:.2f}" if spread and _splits([result]) > 1 else "")
 
 
-def score_table(results: Sequence[Result], title: str) -> Table:
-    """A row for each result: the mode, each severity head, and both together."""
-    heads = dict.fromkeys(name for r in results for name in r.scores if "accuracy:" in name)
+def score_table(results: Sequence[Result], title: str = "Scores") -> Table:
+    """A row for each result, with its headline score."""
     columns = {
         "method": [r.method for r in results],
         "protocol": [r.protocol for r in results],
         "SNR (dB)": ["" if r.snr_db is None else f"{r.snr_db:g}" for r in results],
         "rate": [f"{r.learning_rate:g}" if r.learning_rate else "" for r in results],
-        "mode": [percent(r, "mode_accuracy") for r in results],
-        **{f"{name.partition(':')[2]} size": [percent(r, name) for r in results] for name in heads},
-        "overall": [percent(r, "accuracy") for r in results],
+        "accuracy": [percent(r, "accuracy") for r in results],
+        "macro-F1": [percent(r, "macro_f1", spread=False) for r in results],
         "AUROC": [percent(r, "auroc") if r.metric == "auroc" else "" for r in results],
         "diverged": [str(len(r.diverged) or "") for r in results],
     }
+    over = f"Mean ± SD over {_splits(results)} splits" if _splits(results) > 1 else "One split"
+    caption = f"{over}, in %. Accuracy is class-balanced. {noise_protocol(results)}"
+    return _filled(title, columns, caption)
+
+
+def head_table(results: Sequence[Result], title: str = "Mode and severity") -> Table:
+    """A row for each result, with the accuracy of the mode and of each mode's severity."""
+    heads = dict.fromkeys(name for r in results for name in r.scores if "accuracy:" in name)
+    names = {"mode_accuracy": "mode"} | {name: name.partition(":")[2] + " size" for name in heads}
+    columns = {"method": distinguish(results)} | {
+        name: [percent(r, score, spread=False) for r in results] for score, name in names.items()
+    }
+    caption = "Mean accuracy in % of the mode alone, and of the severity once the mode is given."
+    return _filled(title, columns, f"{caption} {noise_protocol(results)}")
+
+
+def comparison_table(comparisons: Sequence[Comparison], title: str = "Paired differences") -> Table:
+    """A row for each pair of methods. A star marks an interval that excludes 0."""
+    results = [result for each in comparisons for result in each[:2]]
+    words = setting_words(results)
+    columns = {
+        "first": [each.first.method for each in comparisons],
+        "second": [each.second.method for each in comparisons],
+        "under": [
+            ", ".join(max(a, b, key=len)) for a, b in zip(words[::2], words[1::2], strict=True)
+        ],
+        "difference (95% interval)": [difference(each) for each in comparisons],
+    }
+    metrics = " or ".join(dict.fromkeys(METRICS[result.metric] for result in results))
+    caption = (
+        f"First minus second, in points of {metrics}. * The interval excludes 0. It is Nadeau and "
+        "Bengio's corrected t interval, which allows for the overlap of splits but not for the "
+        "number of pairs. It covers other splits and seeds of these recordings, not other machines."
+    )
+    return _filled(title, columns, f"{caption} {noise_protocol(results)}")
+
+
+def difference(comparison: Comparison) -> str:
+    """A paired difference and its interval, in points."""
+    mean, low, high = (100 * value for value in comparison[2:5])
+    if isnan(mean):
+        return "diverged"
+    interval = "no spread" if isnan(low) else f"{low:.2f} to {high:.2f}"
+    return f"{mean:.2f} ({interval}){'*' if comparison.higher else ''}"
+
+
+def divergence_warnings(results: Sequence[Result]) -> list[str]:
+    """A sentence for each result in which a run diverged."""
+    return [
+        f"{name}: training diverged in {len(result.diverged)} of {len(result.per_split)} splits. "
+        "The scores leave those out, so they flatter the method. Try a lower learning rate."
+        for name, result in zip(distinguish(results), results, strict=True)
+        if result.diverged
+    ]
+
+
+def _filled(title: str, columns: Mapping[str, Sequence[str]], caption: str) -> Table:
+    """A table of the columns that are not empty."""
     filled = {name: cells for name, cells in columns.items() if any(cells)}
-    caption = f"Class-balanced accuracy in %: mean ± SD over {len(results[0].per_split)} splits."
     return Table(title, list(filled), list(zip(*filled.values(), strict=True)), caption)
+
+
+def _splits(results: Sequence[Result]) -> int:
+    return len(results[0].per_split)

@@ -1,0 +1,1 @@
+"""One experiment for each paper. Run one with `python -m experiments.NAME`."""
