@@ -1,0 +1,162 @@
+"""How strongly the envelope spectra show one fault's harmonics and sidebands."""
+
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Bool, Float
+from scipy.special import gammainccinv
+
+from jaxbearing.physics.geometry import FaultOrders
+from jaxbearing.physics.lines import Lines
+from jaxbearing.physics.spectra import HARMONICS
+
+FALSE_ALARM = 1e-3  # The chance that noise alone passes for the lines of some fault.
+SMEAR = 0.015  # of a fault's frequency: how far uneven slip spreads each of its lines
+SIDEBANDS = 6  # on each side of a harmonic, that a strong fault is taken to explain
+SLOWEST_FAMILY = 13  # Impacts up to this many times slower are checked as the true source.
+
+# Which lines of its pattern measure a fault's strength. A damaged ball strikes irregularly, but
+# only while the cage carries it through the load zone. So the first cage harmonics count for the
+# ball, and only the high ones, which take a sharp impact, for the cage.
+STRIKES = {
+    "inner": range(HARMONICS),
+    "outer": range(HARMONICS),
+    "ball": [*range(HARMONICS), -2, -1],
+    "cage": range(HARMONICS, 2 * HARMONICS),
+}
+
+
+class Rig(NamedTuple):
+    """Where to look: `tolerance` is the fraction by which slip and speed may move a fault."""
+
+    orders: FaultOrders
+    shaft_hz: float
+    tolerance: float
+
+
+class Evidence(NamedTuple):
+    """One fault's best set of lines.
+
+    Attributes:
+        strength: Root sum of squares of its harmonics' depths, or 0 if noise could explain them.
+        share: The same in the unwhitened signal, significant or not: the figure to trend.
+        hz: The frequency at which it strikes.
+        row: The band, as a row of the spectra, in which it is strongest.
+        harmonics: How many of its harmonics stand out there.
+        sidebands: How many of its sidebands do.
+    """
+
+    mode: str
+    strength: float
+    share: float
+    hz: float
+    row: int
+    harmonics: int
+    sidebands: int
+
+
+def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
+    """Slide the fault's pattern of lines over its tolerance in each band, and keep the best."""
+    nominal = getattr(rig.orders, mode) * rig.shaft_hz
+    top_harmonic = _harmonics(mode)[-1]
+    count = int(2 * top_harmonic * rig.tolerance * nominal / lines.resolution) + 1
+    candidates = nominal * (1 + np.linspace(-rig.tolerance, rig.tolerance, 2 * count + 1))
+    patterns = _pattern(mode, candidates, rig)
+    fit = np.log1p(lines.peak_near(patterns))
+    best = patterns[(fit.sum(-1) + fit[..., 0]).argmax(-1)]
+
+    reach = np.maximum(SMEAR * np.minimum(best, nominal), lines.resolution)
+    surprise = lines.line_surprise(best)
+    if mode == "ball":  # It strikes in bursts, as it rolls its defect in and out of the track.
+        surprise = np.maximum(surprise, lines.hump_surprise(best, reach))
+    depth = np.sqrt(lines.power(best, reach)[:, STRIKES[mode]].sum(-1))
+    strength = depth * _significant(surprise, trials=len(rig.orders) * len(best) * count)
+    row = int(strength.argmax())
+    hz = float(best[row, 0])
+    seen = surprise[row] > -np.log(FALSE_ALARM)
+    borrowed = strength[row] > 0 and _belongs_to_slower_impacts(mode, lines, row, hz)
+    return Evidence(
+        mode,
+        strength=0.0 if borrowed else float(strength[row]),
+        share=float(depth[0]),
+        hz=hz,
+        row=row,
+        harmonics=int(seen[:top_harmonic].sum()),
+        sidebands=int(seen[top_harmonic:].sum()),
+    )
+
+
+def family(evidence: Evidence, lines: Lines, rig: Rig) -> Bool[np.ndarray, " bins"]:
+    """Every frequency at which this fault could put a line."""
+    harmonics = evidence.hz * np.arange(lines.hz[-1] / evidence.hz + 1)
+    cage = _cage_hz(evidence.mode, evidence.hz, rig)
+    spacings = {"inner": [rig.shaft_hz], "outer": [rig.shaft_hz, cage], "ball": [cage]}
+    offsets = np.outer(
+        np.arange(-SIDEBANDS, SIDEBANDS + 1), spacings.get(evidence.mode, [0])
+    ).ravel()
+    return lines.around(np.add.outer(harmonics, offsets).ravel())
+
+
+def is_shaft_sideband(evidence: Evidence, lines: Lines, rig: Rig) -> bool:
+    """Whether its line is just one rung of a ladder at the shaft's spacing.
+
+    The two race orders add up to a whole number, so a far sideband of one falls on the other.
+    """
+    below, own, above = lines.power_near(evidence.hz + rig.shaft_hz * np.arange(-1, 2))[
+        evidence.row
+    ]
+    return evidence.mode != "inner" and min(below, above) > own / 4
+
+
+def _harmonics(mode: str) -> np.ndarray:
+    return np.arange(1, (2 if mode == "cage" else 1) * HARMONICS + 1)
+
+
+def _cage_hz(mode: str, hz: np.ndarray | float, rig: Rig) -> np.ndarray:
+    """The cage's speed, with the slip that puts this fault at `hz`."""
+    return hz * rig.orders.cage / getattr(rig.orders, mode)
+
+
+def _pattern(mode: str, hz: Float[np.ndarray, " n"], rig: Rig) -> Float[np.ndarray, "n lines"]:
+    """Harmonics, then sidebands: a defect that moves passes in and out of the load zone."""
+    harmonics = hz[:, None] * _harmonics(mode)
+    if mode in ("outer", "cage"):
+        return harmonics
+    first = harmonics[:, :2]
+    if mode == "inner":
+        return np.hstack([harmonics, first - rig.shaft_hz, first + rig.shaft_hz])
+    cage = _cage_hz(mode, first, rig)
+    return np.hstack([harmonics, first - cage[:, :1], first + cage[:, :1], cage])
+
+
+def _significant(
+    surprise: Float[np.ndarray, "rows lines"], trials: int
+) -> Bool[np.ndarray, " rows"]:
+    """Fisher's test on all the lines, allowing for the search.
+
+    The fundamental must show by itself, and no single line may carry the rest.
+    """
+    count = surprise.shape[-1]
+    total = surprise.sum(-1)
+    return (
+        (total > gammainccinv(count, FALSE_ALARM / trials))
+        & (total - surprise.max(-1) > gammainccinv(count - 1, FALSE_ALARM))
+        & (surprise[:, 0] > -np.log(FALSE_ALARM))
+    )
+
+
+def _belongs_to_slower_impacts(mode: str, lines: Lines, row: int, hz: float) -> bool:
+    """Whether the lines are only every k-th harmonic of something else.
+
+    A ball that strikes one race harder than the other has lines at half its order by right.
+    """
+
+    def typical(at: np.ndarray) -> float:
+        return float(np.median(lines.power_near(at)[row]))
+
+    own = typical(hz * np.array([1, 2]))
+    for k in range(3 if mode == "ball" else 2, SLOWEST_FAMILY + 1):
+        between = np.delete(np.arange(1, 2 * k), k - 1)
+        if typical(hz * between / k) > own / 2:
+            return True
+    return False

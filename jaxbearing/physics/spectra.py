@@ -1,0 +1,77 @@
+"""The spectra that a diagnosis reads, computed in one compiled call."""
+
+import math
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array, Float
+
+from jaxbearing.signal.envelope import band_envelopes, demodulation_bands, modulation_power
+from jaxbearing.signal.whitening import fade, faded_spectrum, flatten, power, spectral_floor
+
+HARMONICS = 4
+LINE_ORDERS = 0.5  # A tone is cut down to the power of the noise in this many orders.
+MOST_LEVELS = 5
+AUDIBLE = 1e-7  # of the spectrum's greatest power; less is a filter's stop band
+
+
+class Spectra(NamedTuple):
+    """One segment's spectra, from 0 Hz to beyond the last harmonic of any fault.
+
+    Attributes:
+        modulation: Squared depth of modulation. The first row is of the signal in its own
+            colour, and the others are of whitened bands, widest first.
+        bands: The edges of each row's band, in Hz.
+        vibration: Power spectrum of the signal itself, on the same frequencies.
+        step: Hz from one column to the next.
+        resolution: One over the segment's duration.
+        bandwidth: The highest frequency at which the sensor gave anything.
+    """
+
+    modulation: Float[np.ndarray, "bands bins"]
+    bands: Float[np.ndarray, "bands 2"]
+    vibration: Float[np.ndarray, " bins"]
+    step: float
+    resolution: float
+    bandwidth: float
+
+
+def measure_spectra(
+    samples: Float[np.ndarray, " samples"], fs: float, shaft_hz: float, top_order: float
+) -> Spectra:
+    """Analyse samples that are not all equal. Sizes are padded, so that few programs compile."""
+    size = 1 << (samples.size - 1).bit_length()
+    padded = np.zeros(size, np.float32)
+    centred = samples - samples.mean(dtype=np.float64)
+    padded[: samples.size] = centred / np.abs(centred).max()
+    step = fs / (2 * size)
+    bins = min(math.ceil(1.07 * HARMONICS * top_order * shaft_hz / step), size)
+    # The narrowest band still holds every harmonic of the fastest fault.
+    halvings = math.log2(fs / (HARMONICS * top_order * shaft_hz))
+    levels = min(max(int(halvings), 1), MOST_LEVELS)
+    limit = max(LINE_ORDERS * shaft_hz * size / fs, 3.0)
+    modulation, vibration, heard = jax.device_get(
+        _transform(padded, float(samples.size), limit, levels, 1 << (bins - 1).bit_length())
+    )
+    bands = np.vstack([[0, 1], demodulation_bands(levels)]) * fs / 2
+    bandwidth = float(heard) * fs / 2
+    return Spectra(
+        modulation[:, :bins], bands, vibration[:bins], step, fs / samples.size, bandwidth
+    )
+
+
+@partial(jax.jit, static_argnames=("levels", "points"))
+def _transform(
+    x: Float[Array, " size"], length: float, limit: float, levels: int, points: int
+) -> tuple[Float[Array, "bands bins"], Float[Array, " bins"], Float[Array, ""]]:
+    spectrum = faded_spectrum(x, length)
+    floor = spectral_floor(spectrum)
+    white = flatten(spectrum, floor, limit)
+    coloured = band_envelopes(white * jnp.sqrt(floor / floor.mean()), 1, points)
+    envelopes = jnp.concatenate([coloured, band_envelopes(white, levels, points)])
+    vibration = power(jnp.fft.rfft(x * fade(x, length, 0.5), 2 * x.size)[: points + 1])
+    heard = 1 - jnp.argmax(floor[::-1] > AUDIBLE * floor.max()) / floor.size
+    return modulation_power(envelopes, length * points / x.size), vibration, heard
