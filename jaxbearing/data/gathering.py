@@ -62,6 +62,8 @@ def _tidied(recording: Recording) -> Recording:
     samples = np.asarray(recording.samples)
     if samples.ndim != 1 or samples.dtype.kind not in "iuf" or not np.isfinite(samples).all():
         raise InputError(f"{recording.source}: the samples must be finite numbers along one axis.")
+    if not 0 < recording.fs < np.inf:
+        raise InputError(f"{recording.source}: the sample rate must be a positive number of Hz.")
     severity = None if mode == HEALTHY else recording.severity
     return replace(recording, samples=samples, mode=mode, severity=severity)
 

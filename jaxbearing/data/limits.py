@@ -8,6 +8,7 @@ from jaxbearing.errors import InputError
 MAX_BYTES = 8 * 10**9
 MAX_TEXT_BYTES = 2 * 10**9
 MAX_MANIFEST_BYTES = 50 * 10**6
+MAX_CELLS = 50 * 10**6
 MAX_CHANNELS = 1024
 
 

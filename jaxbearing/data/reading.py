@@ -88,7 +88,10 @@ def read_contents(path: str | os.PathLike[str]) -> Contents:
         check_file(file, limits.MAX_BYTES)
         channels = [channel for channel in formats.parse(file) if len(channel.samples)]
         if not channels:
-            raise InputError("it holds no signal, at most times or counters. Export the samples.")
+            raise InputError(
+                "it holds no signal, at most times or counters. "
+                "Export the samples, and check that the file is not cut off."
+            )
         limits.check_channels(len(channels))
     with file.open("rb") as stream:
         checksum = hashlib.file_digest(stream, "sha256").hexdigest()

@@ -14,21 +14,29 @@ _HERTZ = {
     **dict.fromkeys(["khz", "ks/s", "ksa/s", "ksps"], 1e3),
     **dict.fromkeys(["mhz", "ms/s", "msa/s"], 1e6),
 }
+_ALONE = r"(?:(?<![a-z]\ )|(?<=hz\ ))"  # Not the end of "flow rate" or "rated rpm".
 _NAMES = {
     "rate": r"(?:sampl(?:e|ing)?|samp|data|scan|acquisition)[ _-]?(?:rate|freq(?:uency)?)"
     r"|samples[ _]per[ _]second|abtast(?:rate|frequenz)|f_?sample|s_?rate|sfreq",
-    "bare_rate": r"f_?s|sr|rate",
+    "bare_rate": rf"f_?s|{_ALONE}(?:sr|rate)",
     "interval": r"(?:sampl(?:e|ing)|time)[ _-]?(?:interval|period|step|increment)"
     r"|delta[ _]?[xt]|dt",
-    "rpm": r"(?:(?:shaft|motor|rotation(?:al)?)[ _]?)?(?:rpm|speed)|drehzahl",
+    "rpm": rf"{_ALONE}(?:(?:shaft|motor|rotation(?:al)?)[ _]?)?(?:rpm|speed|drehzahl)",
 }
+_NAME = "|".join(f"(?P<{kind}>{names})" for kind, names in _NAMES.items())
+_UNIT = r"[^\W\d_][a-z/]{0,11}|1/min|1/s"
+_NUMBER = (
+    r"\d{1,3}(?:[ '\xa0\u202f]\d{3})+(?![\d.,])|\d{1,20}(?:[.,]\d{1,30}){0,2}(?:e[-+]?\d{1,2})?"
+)
 _STATEMENT = re.compile(
-    r"(?:^|(?<=[\t,;:(#%|*/])|(?<=\d )|(?<=hz ))[ ]{0,9}(?:"
-    + "|".join(f"(?P<{kind}>{names})" for kind, names in _NAMES.items())
-    + r")(?:[ _]{0,3}(?:in )?[(\[]?(?P<before>[^\W\d_][a-z/]{0,11}|1/s)[)\]]?)?[\s:=,;\"]{1,80}"
-    r"(?P<number>\d{1,3}(?:[ '\xa0\u202f]\d{3})+(?![\d.,])|\d{1,20}(?:[.,]\d{1,30}){0,2}"
-    r"(?:e[-+]?\d{1,2})?)(?![\d:-])[ \t]{0,3}[(\[]?(?P<after>[^\W\d_][a-z/]*|1/min|1/s)?(?!\w)"
-    r"(?P<next>\s?[:=])?"
+    rf"""
+    (?<!\w) (?:{_NAME})
+    (?: [ _]{{0,3}} (?:in[ ])? [(\[]? (?P<before>{_UNIT}) [)\]]? )?
+    [\s:=,;"]{{1,80}}
+    (?P<number>{_NUMBER}) (?![\d:-])
+    (?= [ \t]{{0,3}} [(\[]? (?P<after>{_UNIT})? (?!\w) (?P<next>\s?[:=])? )
+    """,
+    re.VERBOSE,
 )
 
 

@@ -40,7 +40,7 @@ def load_dataset(
 
     Args:
         source: `simulated`, `cwru`, `cwru-paper`, `cwru-both-ends`, a manifest, a folder with a
-            subfolder for each mode, or recordings that are already in memory.
+            subfolder for each mode, one built by bearing-datasets, or recordings in memory.
         conditions: The operating points to pool. None listed means all.
         fs, channel, rpm, orders: As for `read`. A manifest's own cells come first.
     """
@@ -71,7 +71,7 @@ def load_dataset(
 def _from_path(
     source: str | os.PathLike[str], conditions: Sequence[Condition], **options: Any
 ) -> Dataset:
-    from jaxbearing.data import folders, manifest, rows
+    from jaxbearing.data import built, folders, manifest, rows
 
     name, path = os.fspath(source), Path(source).expanduser()
     if not name or not path.exists():
@@ -79,5 +79,7 @@ def _from_path(
             f"There is no data set named {name!r}, and no such file or folder. "
             f"Give a manifest, a folder, or one of: {', '.join(DATASETS)}."
         )
+    if built.is_built(path):
+        return built.load_built(path, conditions, **options)
     listed = folders.rows_in(path) if path.is_dir() else manifest.read_manifest(path, labelled=True)
     return gather(name, rows.read_rows(listed, **options), conditions)

@@ -12,6 +12,7 @@ from jaxbearing.errors import InputError
 from jaxbearing.progress import task
 
 BASE_URL = "https://engineering.case.edu/sites/default/files"
+_ATTEMPTS = 5
 
 
 def data_folder() -> Path:
@@ -66,27 +67,42 @@ def _variables(path: Path) -> set[str]:
 
 
 def _download(entries: Sequence[Entry], folder: Path) -> dict[Entry, Path]:
-    import pooch
-
     base = os.environ.get("JAXBEARING_CWRU_URL", BASE_URL).rstrip("/")
     paths: dict[Entry, Path] = {}
-    pooch.get_logger().setLevel("WARNING")
     with task("Downloading from CWRU", sum(entry.size for entry in entries)) as advance:
         for entry in entries:
             path = _free_path(folder, entry)
-            try:
-                pooch.retrieve(f"{base}/{entry.file}", entry.sha256, path.name, folder)
-            except (OSError, ValueError) as error:
+            if failure := _fetch(f"{base}/{entry.file}", entry.sha256, path):
                 left = [entry.file for entry in entries if entry not in paths]
-                cause = "its checksum is wrong" if "SHA256" in str(error) else error
                 raise InputError(
-                    f"{entry.file} could not be downloaded ({cause}). Try again, or fetch "
+                    f"{entry.file} could not be downloaded: {failure}. Try again, or fetch "
                     f"{', '.join(left)} from {base}/ and put them in {folder}. "
                     "JAXBEARING_DATA can name a folder that already has them."
-                ) from error
+                )
             paths[entry] = path
             advance(entry.size)
     return paths
+
+
+def _fetch(url: str, sha256: str, path: Path) -> str | None:
+    """Download one file whole or not at all, and say why if not."""
+    import pooch
+    from requests import exceptions
+
+    pooch.get_logger().setLevel("WARNING")
+    for _ in range(_ATTEMPTS):
+        try:
+            pooch.retrieve(url, sha256, path.name, path.parent)
+        except exceptions.ChunkedEncodingError:
+            continue
+        except (exceptions.ConnectionError, exceptions.Timeout):
+            return "the server cannot be reached"
+        except OSError as error:
+            return str(error)
+        except ValueError:
+            return "what arrived has the wrong checksum"
+        return None
+    return f"the transfer broke off {_ATTEMPTS} times"
 
 
 def _free_path(folder: Path, entry: Entry) -> Path:

@@ -16,7 +16,7 @@ class Dialect(NamedTuple):
 
     separator: str
     decimal: str
-    thousands: str | None
+    thousands: str
 
 
 def dialect_of(sample: Sequence[str], top: Sequence[str]) -> Dialect:
@@ -26,7 +26,7 @@ def dialect_of(sample: Sequence[str], top: Sequence[str]) -> Dialect:
         top: The file's first lines, whose header can tell a decimal comma from a separator.
 
     >>> dialect_of(["0,5 -1,25", "0,75 2"], [])
-    Dialect(separator=' ', decimal=',', thousands=None)
+    Dialect(separator=' ', decimal=',', thousands='')
     """
     present = [s for s in _SEPARATORS if 2 * sum(s in line for line in sample) > len(sample)]
     separator = min([*present, ";"], key=lambda separator: _unread(sample, separator))
@@ -36,7 +36,7 @@ def dialect_of(sample: Sequence[str], top: Sequence[str]) -> Dialect:
     numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
     decimal = _decimal_mark(numbers, separator)
     marks = {mark for number in numbers for mark in re.findall(r"[^\d\w+-]", number)} - {decimal}
-    return Dialect(separator, decimal, min(marks, default=None))
+    return Dialect(separator, decimal, min(marks, default=""))
 
 
 def _unread(lines: Sequence[str], separator: str) -> int:

@@ -11,7 +11,7 @@ from jaxbearing.data.settings import Settings, stated_settings
 
 Row = Sequence[str]
 
-_VALUES = Kind.NUMBER, Kind.STAMP
+_VALUES = Kind.NUMBER, Kind.MISSING, Kind.STAMP
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|{'|'.join(SECONDS)}|m?g|m?v(olts?)?|m?a|n|k?pa|k?hz|rpm|.?c|counts?|-|"
     r"(in|[m\u03bcu]?m)(/s(ec)?(\^?2|\u00b2)?)?|ips|"
@@ -39,11 +39,12 @@ class Shape(NamedTuple):
         return [index for index, kind in enumerate(self.kinds) if kind in _VALUES]
 
     def fits(self, row: Row) -> bool:
-        """Whether a row holds values, all or some, and no text where a value belongs."""
+        """Whether a row is one of values, perhaps damaged, and not one of names or notes."""
         pairs = list(zip(map(kind_of, row), self.kinds[: self.columns[-1] + 1], strict=False))
-        found = [kind for kind, usual in pairs if usual in _VALUES]
+        if len(row) == len(self.kinds) and pairs[self.columns[0]][0] is not Kind.BLANK:
+            pairs = pairs[: self.columns[0] + 1]  # A whole row is judged by how it begins.
         intruder = any(kind is Kind.TEXT and usual is not Kind.TEXT for kind, usual in pairs)
-        return not intruder and any(kind is not Kind.BLANK for kind in found)
+        return not intruder and any(kind in _VALUES and usual in _VALUES for kind, usual in pairs)
 
 
 def first_value_row(rows: Iterable[Row], shape: Shape) -> int | None:

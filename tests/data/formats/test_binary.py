@@ -1,0 +1,221 @@
+import h5py
+import nptdms
+import numpy as np
+import openpyxl
+import pytest
+import pyuff
+import scipy.io
+import soundfile
+
+from jaxbearing import InputError, read
+from jaxbearing.data import limits
+from jaxbearing.data.reading import read_contents
+
+FS = 25_600
+X, Y = np.random.default_rng(0).uniform(-0.9, 0.9, (2, 600))
+T = np.arange(len(X)) / FS
+
+
+def matlab(path):
+    scipy.io.savemat(path, {"bearing": {"gs": X, "sr": FS, "rate": 25, "load": "270"}})
+
+
+def matlab_with_times(path):
+    scipy.io.savemat(path, {"t": T, "acc": X[:, None], "gains": [1, 2, 3]}, do_compression=True)
+
+
+def matlab_hdf5(path):
+    with h5py.File(path, "w", userblock_size=512) as file:
+        for name, value in {"run/acc": X[None], "Fs": [[float(FS)]]}.items():
+            file.create_dataset(name, data=value).attrs["MATLAB_class"] = np.bytes_("double")
+        file["run"].attrs["MATLAB_class"] = np.bytes_("struct")
+    with path.open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+
+
+def npy(path):
+    np.save(path, np.stack([T, X]).astype(">f8"))
+
+
+def npy_records(path):
+    np.save(path, np.rec.fromarrays([X, T * 1000], names="acc,time_ms"))
+
+
+def npz(path):
+    np.savez_compressed(path, signal=X, sample_rate=FS)
+
+
+def wav(path):
+    soundfile.write(path, X, FS, "PCM_24")
+
+
+def xlsx(path):
+    book = openpyxl.Workbook()
+    for row in [["Pump 3"], [], [None, "Time", "Acc"], [None, "s", "g"]]:
+        book.active.append(row)
+    for t, x in zip(T, X, strict=True):
+        book.active.append([None, t, x])
+    book.create_sheet("empty")
+    book.save(path)
+
+
+def xlsx_with_notes(path):
+    book = openpyxl.Workbook()
+    book.active.append(["Sample rate (Hz)", FS])
+    sheet = book.create_sheet("data")
+    for x in X:
+        sheet.append([x])
+    book.save(path)
+
+
+def tdms(path):
+    with nptdms.TdmsWriter(path) as writer:
+        writer.write_segment([nptdms.ChannelObject("rig", "acc", X, {"wf_increment": 1 / FS})])
+
+
+def uff(path, func_type=1):
+    function = pyuff.prepare_58(
+        binary=0, func_type=func_type, id1="acc", data=X, x=T, abscissa_spacing=1,
+        rsp_node=1, rsp_dir=1, ref_node=1, ref_dir=1, abscissa_spec_data_type=17,
+        ordinate_spec_data_type=12, orddenom_spec_data_type=0,
+    )  # fmt: skip
+    pyuff.UFF(str(path)).write_sets(function, mode="add")
+
+
+WRITERS = {
+    **dict.fromkeys([matlab, matlab_with_times, matlab_hdf5], "mat"),
+    **dict.fromkeys([npy, npy_records], "npy"),
+    **dict.fromkeys([xlsx, xlsx_with_notes], "xlsx"),
+    **{write: write.__name__ for write in (npz, wav, tdms, uff)},
+}
+
+
+@pytest.fixture(params=WRITERS, ids=lambda write: write.__name__)
+def written(request, tmp_path):
+    path = tmp_path / f"pump.{WRITERS[request.param]}"
+    request.param(path)
+    return path
+
+
+def test_each_format_is_read_by_content(written):
+    recording = read(written.rename(written.with_name("2024.01.05")))
+    np.testing.assert_allclose(recording.samples, X, atol=1e-6)
+    assert recording.fs == FS
+    assert recording.samples.dtype.isnative
+
+
+@pytest.mark.parametrize("share", [0.001, 0.6])
+def test_a_cut_off_file_is_refused(written, share):
+    content = written.read_bytes()
+    written.write_bytes(content[: 1 + int(share * len(content))])
+    with pytest.raises(InputError, match=r"pump.*cut off"):
+        read(written, fs=FS)
+
+
+@pytest.mark.parametrize("save", [np.save, np.savez])
+def test_pickles_are_never_loaded(tmp_path, save):
+    class Marker:
+        def __reduce__(self):
+            return (tmp_path / "loaded").touch, ()
+
+    with (tmp_path / "objects").open("wb") as file:
+        save(file, np.array([Marker(), Marker()]))
+    with pytest.raises(InputError, match="pickled"):
+        read(tmp_path / "objects", fs=FS)
+    assert not (tmp_path / "loaded").exists()
+
+
+def test_spectra_are_refused(tmp_path):
+    np.save(tmp_path / "complex.npy", np.fft.rfft(X))
+    np.savez(tmp_path / "psd.npz", freq=np.fft.rfftfreq(600, 1 / FS), psd=abs(np.fft.rfft(X)))
+    uff(tmp_path / "psd.uff", func_type=9)
+    for path in tmp_path.iterdir():
+        with pytest.raises(InputError, match="spectrum"):
+            read(path, fs=FS)
+
+
+def test_each_struct_keeps_its_own_rate(tmp_path):
+    runs = {"slow": {"x": X, "fs": 1000}, "fast": {"x": Y, "fs": 4000}, "rpm": 1500}
+    scipy.io.savemat(tmp_path / "runs.mat", runs)
+    channels = read_contents(tmp_path / "runs.mat").channels
+    found = [(channel.name, channel.rate.hz, channel.rpm) for channel in channels]
+    assert found == [("slow/x", 1000, 1500), ("fast/x", 4000, 1500)]
+
+
+def test_a_shaft_frequency_named_fs_is_no_sample_rate(tmp_path):
+    scipy.io.savemat(tmp_path / "rig.mat", {"data": X, "fs": 24.9})
+    assert read(tmp_path / "rig.mat", fs=FS).fs == FS
+
+
+def test_the_stored_type_is_kept_and_the_file_let_go(tmp_path):
+    counts = (X * 30_000).astype(np.int16)
+    np.save(tmp_path / "counts.npy", counts)
+    samples = read(tmp_path / "counts.npy", fs=FS).samples
+    np.save(tmp_path / "counts.npy", counts * 0)
+    assert samples.dtype == np.int16
+    np.testing.assert_array_equal(samples, counts)
+
+
+def test_limits(tmp_path, monkeypatch):
+    np.save(tmp_path / "wide.npy", np.zeros((1100, 1100), np.int8))
+    with pytest.raises(InputError, match="1,100 channels"):
+        read(tmp_path / "wide.npy", fs=FS)
+    np.savez_compressed(tmp_path / "packed.npz", x=np.zeros(10**6))
+    with pytest.raises(InputError, match="8 MB, and the limit is 1 MB"):
+        limits.check_unpacked_size(tmp_path / "packed.npz", 10**6)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
+    with pytest.raises(InputError, match=r"wide\.npy.*limit is 1 MB"):
+        read(tmp_path / "wide.npy", fs=FS)
+
+
+def test_a_stray_cell_far_out_in_a_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["ZZ90000"] = 1
+    book.save(tmp_path / "stray.xlsx")
+    with pytest.raises(InputError, match="ZZ90000"):
+        read(tmp_path / "stray.xlsx", fs=FS)
+
+
+def test_paths_and_settings_that_cannot_be(tmp_path):
+    npy(tmp_path / "x.npy")
+    for path, options, cause in [
+        (tmp_path / "absent.csv", {}, "no such file"),
+        (tmp_path, {}, "not a file"),
+        (tmp_path / "x.npy", {"fs": 0}, "positive"),
+        (tmp_path / "x.npy", {"fs": np.nan}, "positive"),
+        (tmp_path / "x.npy", {"rpm": -5}, "positive"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            read(path, **options)
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("name", "channels", "samples", "fs"),
+    [
+        ("formats/A101_3.WAV", 2, 48_044, 48_000),
+        ("formats/Sample_UFF58_ascii.uff", 1, 79_292, 65_536),
+        ("formats/Sample_UFF58b_bin.uff", 1, 79_292, 65_536),
+        ("formats/big_endian.tdms", 2, 3500, 1000),
+        ("formats/raw1.tdms", 7, 2000, 50_000),
+        ("formats/car_vibration.csv", 6, 10_000, 2000),
+        ("formats/multi_time_column.lvm", 2, 3, 51_200),
+        ("formats/short.lvm", 2, 10, 25_600),
+        ("formats/with_comments.lvm", 3, 9, None),
+        ("ims/2004.02.12.10.32.39", 4, 20_480, None),
+        ("hit-sm/IR2_600.mat", 1, 262_144, None),
+    ],
+)
+def test_files_that_other_programs_wrote(real_data, name, channels, samples, fs):
+    found = read_contents(real_data / name).channels
+    assert [(len(c.samples), c.rate and c.rate.hz) for c in found] == [(samples, fs)] * channels
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("cut-off-download.mat", "cut off"), ("sample_dataset58_psd.uff", "spectrum")],
+)
+def test_real_files_that_hold_no_recording(real_data, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read(real_data / "formats" / name)

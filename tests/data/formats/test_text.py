@@ -1,0 +1,220 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jaxbearing import InputError, read
+from jaxbearing.data.reading import read_contents
+
+FS = 12_000
+X, Y = np.random.default_rng(0).normal(size=(2, 300)).round(5)
+T = np.arange(len(X)) / FS
+
+
+def table(*columns, separator=",", decimal=".", digits=6):
+    rows = (
+        separator.join(f"{v:.{digits}f}".replace(".", decimal) for v in row)
+        for row in zip(*columns, strict=True)
+    )
+    return "\n".join(rows) + "\n"
+
+
+def rows(template):
+    return "".join(template.format(i=i, t=T[i], x=x, y=Y[i]) + "\n" for i, x in enumerate(X))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8"):
+        path = tmp_path / "export"
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return save
+
+
+WITH_RATE = {
+    "header": "time,acc\n" + table(T, X),
+    "no header": table(T, X),
+    "time last": "acc,time\n" + table(X, T),
+    "tabs": "Time (s)\tAcc (g)\n" + table(T, X, separator="\t"),
+    "semicolons": "Zeit;Beschleunigung\n" + table(T, X, separator=";", decimal=","),
+    "spaces": "Time (ms) Acc (g)\n" + table(T * 1000, X, separator="   "),
+    "spaces and decimal commas": table(T, X, separator=" ", decimal=","),
+    "comma and space": "t, acc\n" + table(T, X, separator=", "),
+    "quoted decimal commas": rows('"{t:.6f}","{x}"').replace(".", ","),
+    "units row": "Time,Acc\nms,m/s²\n" + table(T * 1000, X),
+    "units in brackets": "t;a\n[µs];[g]\n" + table(T * 1e6, X, separator=";", digits=5),
+    "unit in the name": "time_ms,acc\n" + table(T * 1000, X),
+    "title": "Pump 3, test 2\n\nDate,2024-01-05\n\nt,a\n" + table(T, X),
+    "numbers in the notes": "channels,gain\n1,10\ntime,acc\n" + table(T, X),
+    "footer": "t,a\n" + table(T, X) + "\nMean,0.01\nEnd of data\n",
+    "empty rows": "t,a\n,\n" + table(T, X).replace("\n", "\n\n,\n", 40) + ",\n,\n",
+    "trailing separator": "t;a;\n" + rows("{t:.6f};{x};"),
+    "empty first column": ",t,a\n" + rows(",{t:.6f},{x}"),
+    "Excel's hint": "sep=;\nt;a\n" + table(T, X, separator=";"),
+    "Windows": ("t,a\n" + table(T, X)).replace("\n", "\r\n"),
+    "old Mac": ("t,a\n" + table(T, X)).replace("\n", "\r"),
+    "savetxt": "# time acc\n" + rows("{t:.18e} {x:.18e}"),
+    "pandas index": ",time,acc\n" + rows("{i},{t},{x}"),
+    "pandas names": "0,1\n" + table(T, X),
+    "counter and time": rows("{i}\t{t:.7f}\t{x}"),
+    "text column": "t,state,a\n" + rows("{t:.6f},running,{x}"),
+    "time stamps": "when,a\n" + rows("2024-03-01 10:00:0{t:.6f},{x}"),
+    "stated": "Sample rate: 12000 Hz\nacc\n" + table(X),
+    "stated in kHz": "# Sampling frequency = 12 kHz\n" + table(X),
+    "stated in a cell": "Sample Rate (Hz),12000\n" + rows("{i},{x}"),
+    "stated above one column": "Sample rate,12000\n" + table(X),
+    "stated with thousands": "Sample rate: 12,000 Hz\n" + table(X),
+    "stated in German": "Abtastrate;12.000 Hz\n" + table(X, decimal=","),
+    "stated among others": "gain=10 fs=12000 range=5\n" + table(X),
+    "stated as a step": "Delta t [ms]\t0.08333333\n" + table(X),
+    "stated in a column": "acc,fs\n" + rows("{x},12000"),
+    "stated below": table(X) + "Sample rate: 12000\n",
+    "comment among the values": "t,a\n" + table(T, X).replace("\n0.01", "\n# mark\n0.01", 1),
+}
+WITHOUT_RATE = {
+    "one column": table(X),
+    "one column of decimal commas": table(X, decimal=","),
+    "named column of decimal commas": "acc\n" + table(X, decimal=","),
+    "counter": "sample,acc\n" + rows("{i},{x}"),
+    "unnamed counter": rows("{i};{x}"),
+    "full scale is no rate": "FS = 500 mV\nfilter frequency: 4000 Hz\n" + table(X),
+    "milliseconds that do not say so": table(T * 1000, X),
+    "minus signs": table(X).replace("-", "\u2212"),
+}
+
+
+@pytest.mark.parametrize("form", WITH_RATE)
+def test_every_sample_and_the_rate_are_found(saved, form):
+    recording = read(saved(WITH_RATE[form]))
+    np.testing.assert_allclose(recording.samples, X)
+    assert recording.fs == FS
+
+
+@pytest.mark.parametrize("form", WITHOUT_RATE)
+def test_a_rate_is_never_guessed(saved, form):
+    path = saved(WITHOUT_RATE[form])
+    with pytest.raises(InputError, match=r"export.*--fs"):
+        read(path)
+    np.testing.assert_allclose(read(path, fs=FS).samples, X)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("names", [("Zeit", "Lager ä"), ("t", "25 °C")])
+def test_encodings(saved, encoding, names):
+    text = "\t".join(names) + "\nµs\tm/s²\n" + table(T * 1e6, X, separator="\t")
+    recording = read(saved(text, encoding))
+    assert (recording.fs, recording.channel, recording.unit) == (FS, names[1], "m/s²")
+
+
+def test_a_byte_order_mark_does_not_cost_the_first_sample(saved):
+    np.testing.assert_allclose(read(saved(table(X), "utf-8-sig"), fs=FS).samples, X)
+
+
+def test_thousands_marks(saved):
+    text = "".join(f"{i};{x * 1e4:_.1f}\n" for i, x in enumerate(X))
+    samples = read(saved(text.replace(".", ",").replace("_", ".")), fs=FS).samples
+    np.testing.assert_allclose(samples, X * 1e4)
+
+
+@pytest.mark.parametrize("separator", [",", " ", "\t"])
+@pytest.mark.parametrize("length", [300, 30_000])
+def test_one_long_row(saved, separator, length):
+    values = np.resize(X, length)
+    np.testing.assert_allclose(read(saved(separator.join(map(str, values))), fs=FS).samples, values)
+
+
+def test_two_columns_of_counts_are_not_one_of_decimal_commas(saved):
+    counts = np.random.default_rng(1).integers(100, 999, (200, 2))
+    body = "".join(f"{a},{b}\n" for a, b in counts)
+    assert read(saved("x,y\n" + body), fs=FS, channel="y").samples.tolist() == counts[:, 1].tolist()
+    assert read(saved("x\n" + body), fs=FS).samples[0] == pytest.approx(counts[0] @ [1, 1e-3])
+    with pytest.raises(InputError, match="decimal mark or a separator"):
+        read(saved(body), fs=FS)
+
+
+def test_channels_by_name_or_position(saved):
+    path = saved("time,Acc X (g),Acc Y (g)\n" + table(T, X, Y))
+    for wanted in 1, "1", "Acc Y (g)", "acc y (G)", "y":
+        np.testing.assert_allclose(read(path, channel=wanted).samples, Y)
+    for wanted in None, "acc", "z", 2, -1, "time":
+        with pytest.raises(InputError, match=r"0 \('Acc X \(g\)'\), 1 \('Acc Y \(g\)'\)"):
+            read(path, channel=wanted)
+
+
+def damaged(row, replacement):
+    lines = ("t,a\n" + table(T, X)).splitlines()
+    lines[row + 1] = replacement.format(t=T[row])
+    return "\n".join(lines)
+
+
+REFUSED = {
+    "blank value": (damaged(100, "{t:.6f},"), "missing.*sample 100"),
+    "NaN": (damaged(100, "{t:.6f},NaN"), "missing.*sample 100"),
+    "NaN first": (damaged(0, "{t:.6f},NaN"), "missing.*sample 0"),
+    "NaN last": (damaged(299, "{t:.6f},nan"), "missing.*sample 299"),
+    "text first": (damaged(0, "{t:.6f},overload"), "missing.*sample 0"),
+    "text early": (damaged(2, "{t:.6f},overload"), "missing.*sample 2"),
+    "dropped row": (damaged(100, ""), "uneven.*gap at sample 100"),
+    "backwards": (damaged(100, "0.001,1"), "uneven.*backwards"),
+    "drift": ("t,a\n" + table(T + T**2 * 5, X), "uneven"),
+    "cut off": (damaged(299, "0.02"), "cut off"),
+    "shifted row": (damaged(100, "{t:.6f},1,5"), "more cells"),
+    "skipped count": ("n,a\n" + rows("{i},{x}").replace(f"\n50,{X[50]}", ""), "uneven"),
+    "spectrum": ("Frequency (Hz),Amplitude\n" + table(T * FS * 2.5, abs(X)), "spectrum"),
+    "two rates": ("fs: 10000\nt,a\n" + table(T, X), "10000 Hz.*12000 Hz"),
+    "commas for both": (table(T, X, decimal=","), "decimal mark or a separator"),
+    "only time": ("time\n" + table(T), "no signal"),
+    "only a header": ("time,acc\n", "no column of numbers"),
+    "empty": ("", "empty"),
+    "binary": ("\0\1\2\3\0\0\0\7" * 50 + "\5", "neither text"),
+}
+
+
+@pytest.mark.parametrize("form", REFUSED)
+def test_refusals_name_the_file_and_the_cause(saved, form):
+    text, cause = REFUSED[form]
+    with pytest.raises(InputError, match=f"export: .*{cause}"):
+        read(saved(text), fs=FS)
+
+
+def test_a_given_rate_must_agree_with_the_file(saved):
+    path = saved(WITH_RATE["header"])
+    assert read(path, fs=12_001).fs == 12_001
+    with pytest.raises(InputError, match="12000 Hz, which conflicts with the 48000 Hz"):
+        read(path, fs=48_000)
+
+
+def test_labview_segments_are_joined(saved):
+    def segment(values):
+        return (
+            "Channels\t1\t\nSamples\t150\t\nY_Unit_Label\tg\t\nX0\t0,0\t\nDelta_X\t8,333333E-5\t\n"
+            "***End_of_Header***\t\t\nX_Value\tacc\tComment\n"
+            + "".join(f"\t{x}\n".replace(".", ",") for x in values)
+        )
+
+    top = "LabVIEW Measurement\t\nWriter_Version\t2\n***End_of_Header***\t\n\t\n"
+    recording = read(saved(top + segment(X[:150]) + "\t\n" + segment(X[150:])))
+    np.testing.assert_allclose(recording.samples, X)
+    assert (recording.fs, recording.unit, recording.channel) == (FS, "g", "acc")
+
+
+PIECES = st.sampled_from([*',;\t \n\r".-+e#0159', "nan", "time", "fs=", "1e999", "12:00:00", "µ"])
+
+
+@settings(max_examples=150)
+@given(
+    form=st.sampled_from([*WITH_RATE.values(), ""]),
+    edits=st.lists(st.tuples(st.integers(0, 600), st.integers(0, 30), PIECES), max_size=25),
+)
+def test_any_text_gives_channels_or_a_considered_refusal(tmp_path_factory, form, edits):
+    text = form[:600]
+    for place, length, piece in edits:
+        text = text[:place] + piece + text[place + length :]
+    path = tmp_path_factory.getbasetemp() / "fuzzed"
+    path.write_bytes(text.encode())
+    try:
+        assert read_contents(path).channels
+    except InputError as error:
+        assert error.__cause__ is None or isinstance(error.__cause__, ValueError)
