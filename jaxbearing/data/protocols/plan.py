@@ -56,10 +56,11 @@ def new_seed(rng: np.random.Generator) -> int:
 
 def limit_training(plan: Plan, dataset: Dataset, window: int, per_class: int) -> Plan:
     """Keep at most `per_class` training windows of each class, chosen at random."""
+    labelled = dataset.without_severities() if plan.modes_only else dataset
 
     def limit(split: Split) -> Split:
         places = np.random.default_rng(split.seed).permutation(place_windows(split.train, window))
-        targets = dataset.targets[places[:, 0]]
+        targets = labelled.targets[places[:, 0]]
         kept = [places[targets == target][:per_class] for target in np.unique(targets)]
         return split._replace(train=spans_of(np.concatenate(kept), window))
 
