@@ -9,11 +9,15 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Estimator": "methods.estimator",
     "InputError": "errors",
+    "Method": "methods.method",
+    "Network": "methods.network",
     "Recording": "data.recording",
     "benchmark": "api.benchmark",
     "diagnose": "api.diagnose",
     "energy_matrix": "signal.energy",
+    "get_method": "methods.table",
     "inspect": "api.inspect",
     "load": "api.model",
     "load_dataset": "data.sources",

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from jaxbearing import progress
 from jaxbearing.data.conditions import Condition
 from jaxbearing.data.sources import Source, load_dataset
+from jaxbearing.evaluation.audit import audit
 from jaxbearing.evaluation.benchmark import Benchmark
 from jaxbearing.evaluation.provenance import describe_data, environment
 from jaxbearing.evaluation.store import resume
@@ -72,6 +73,10 @@ def benchmark(
     drawing: dict[str, Any] = {"splits": splits, "seed": seed, "window": window}
     drawing["per_class"] = per_class
     trials, impossible = plan_trials(dataset, methods, _listed(protocol), **drawing)
+    if out is not None:
+        from jaxbearing.report.benchmark import benchmark_report, report_names
+
+        check_folder(out, report_names((trial.method.name, trial.protocol) for trial in trials))
     described, results = describe_data(dataset), []
     for done, trial in enumerate(trials):
         points = sweep(trial.method, snrs, noise, rates, seed)
@@ -80,9 +85,11 @@ def benchmark(
             results += resume(trial, points, described, Path(store) if store else None)
     notes = [*dataset.notes, *impossible, *(note for result in results for note in result.notes)]
     settings = {"data": dataset.name, "conditions": [str(each) for each in conditions], **drawing}
-    found = Benchmark(results, list(dict.fromkeys(notes)), settings, described, environment())
+    notes = list(dict.fromkeys(notes))
+    found = Benchmark(results, notes, audit(dataset), settings, described, environment())
     if out is not None:
-        write_folder(out, {"results.json": json.dumps(found.to_json(), indent=1)})
+        files = benchmark_report(found).files()
+        write_folder(out, files | {"results.json": json.dumps(found.to_json(), indent=1).encode()})
     return found
 
 
