@@ -1,0 +1,87 @@
+"""The method of the scalogram paper, and the same network without the wavelet stages."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil, sqrt
+
+import jax
+import jax.numpy as jnp
+import optax
+from jaxtyping import Array, Float
+
+from jaxbearing.data.windows import Windows
+from jaxbearing.methods.method import Method
+from jaxbearing.methods.network import Network
+from jaxbearing.models.multipath import STRIDE, MultiPath
+from jaxbearing.signal.colour import to_rgb
+from jaxbearing.signal.denoising import denoise
+from jaxbearing.signal.noise import unit_variance
+from jaxbearing.signal.scalogram import scalogram
+
+FLOOR = 10 ** (-50 / 20)  # of the window's RMS: anything fainter has the darkest colour
+
+
+@dataclass(frozen=True)
+class ScalogramImages:
+    """Each window's Morlet scalogram in decibels, as an RGB image."""
+
+    denoised: bool = True
+
+    @partial(jax.jit, static_argnums=0)
+    def __call__(self, windows: Windows) -> Float[Array, "n 64 64 3"]:
+        x = denoise(windows.samples) if self.denoised else windows.samples
+        return to_rgb(jnp.log(jnp.maximum(scalogram(unit_variance(x), windows.fs), FLOOR)))
+
+
+@dataclass(frozen=True)
+class RawImages:
+    """Each window at unit variance, folded row by row into a square of one channel.
+
+    Where the length does not allow a square that the network takes, zeros fill the last rows.
+    """
+
+    @partial(jax.jit, static_argnums=0)
+    def __call__(self, windows: Windows) -> Float[Array, "n rows columns 1"]:
+        x = unit_variance(windows.samples)
+        count, length = x.shape
+        columns = STRIDE * ceil(sqrt(length) / STRIDE)
+        x = jnp.pad(x, ((0, 0), (0, -length % (STRIDE * columns))))
+        return x.reshape(count, -1, columns, 1)
+
+
+def settling_adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
+    """Adam at a rate that halves every two epochs, or every 150 steps if that takes longer."""
+    half_life = max(2 * steps, 150)
+    return optax.adam(
+        optax.exponential_decay(learning_rate, half_life, 0.5, end_value=learning_rate / 10)
+    )
+
+
+_NETWORK = (
+    "four parallel paths of five convolution and pooling stages with channel attention, trained "
+    "by Adam on overlapping windows until the loss on a held-out part of them stops falling"
+)
+_RECIPE = Network(
+    MultiPath,
+    epochs=200,
+    batch_size=16,
+    learning_rate=0.002,
+    optimizer=settling_adam,
+    validation=0.12,
+    patience=4,
+)
+
+
+def multipath() -> Method:
+    """The paper's method: denoising, the scalogram in colour, and the multi-path network."""
+    summary = (
+        "Each window is denoised by a 3-level wavelet packet tree. Its 64 x 64 Morlet scalogram, "
+        f"as a standardised RGB image, goes to {_NETWORK}."
+    )
+    return Method("multipath", ScalogramImages(), _RECIPE, summary, overlap=0.5)
+
+
+def multipath_raw() -> Method:
+    """The same network on the samples themselves."""
+    summary = f"Each window, standardised and folded into a square, goes to {_NETWORK}."
+    return Method("multipath-raw", RawImages(), _RECIPE, summary, scaling="all", overlap=0.875)
