@@ -22,11 +22,12 @@ from jaxbearing.report.builder import PAGE, Report
 from jaxbearing.report.folder import check_folder, write_folder
 from jaxbearing.report.page import Note
 from jaxbearing.report.prose import describe_methods, describe_software
-from jaxbearing.report.scores import divergence_warnings
+from jaxbearing.report.scores import audit_table, divergence_warnings
 from jaxbearing.report.table import Table
 from jaxbearing.report.text import printable
 
 SPLITS, QUICK_SPLITS, QUICK_EPOCHS = 20, 2, 5
+SUMMARY = "Summary"  # the first section, which holds the warnings
 QUICK = "Quick run, with fewer splits and epochs: these figures show only that the code runs."
 
 
@@ -37,8 +38,8 @@ class Experiment(Report):
         super().__init__(title, "Quick run" if quick else "")
         self.out, self.quick = out, quick
         self._found: list[Benchmark] = []
-        self._console = Console(markup=False, highlight=False)
-        self.section("Warnings")
+        self._console = Console(markup=False, highlight=False, emoji=False)
+        self.section(SUMMARY)
         if quick:
             self.warn(QUICK)
 
@@ -68,13 +69,13 @@ class Experiment(Report):
             )
         self._found.append(found)
         for warning in divergence_warnings(found.results):
-            self.warn(warning)
+            self.warn(f"{_data_name(found)}: {warning}")
         return found
 
     def warn(self, text: str) -> None:
         """Print a warning, and put it at the top of the page."""
         self._console.print(f"Warning: {printable(text)}\n", style="bold red")
-        self._sections["Warnings"].append(Note(text, warning=True))
+        self._sections[SUMMARY].append(Note(text, warning=True))
 
     def table(self, name: str, table: Table) -> None:
         """Add a table, print it and save its files."""
@@ -94,11 +95,24 @@ class Experiment(Report):
         """Close with what all benchmarks noted and how they were run, and save everything."""
         notes = dict.fromkeys(note for found in self._found for note in found.notes)
         self.section("What the scores cannot show", *map(Note, notes))
+        if audits := {_data_name(found): found.audit for found in self._found}:
+            super().table("audit", audit_table(audits))
+        flagged = {f.check: None for audit in audits.values() for f in audit if f.flag}
+        if flagged:
+            self.warn(
+                f"The audit flagged the recordings' {' and '.join(flagged)}. "
+                "Its table is near the end of the report."
+            )
         self.section("Methods", *describe_methods(r for found in self._found for r in found))
         self.add(*(describe_software(found.environment) for found in self._found[:1]))
         write_folder(self.out, self.files())
         for line in *notes, f"Report: {self.out / PAGE}":
             self._console.print(printable(line))
+
+
+def _data_name(found: Benchmark) -> str:
+    conditions = ", ".join(found.settings["conditions"])
+    return found.data["name"] + (f" at {conditions}" if conditions else "")
 
 
 def run(

@@ -2,13 +2,17 @@
 
 from json import dumps
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from rich.console import Console
 
 import jaxbearing
 from jaxbearing.cli.options import ReadingOptions
 from jaxbearing.progress import progress_bars
+from jaxbearing.report.text import printable
+
+if TYPE_CHECKING:
+    from jaxbearing.evaluation.benchmark import Benchmark
 
 
 def benchmark(
@@ -48,8 +52,6 @@ def benchmark(
         out: A folder for the report. Run again to go on after an interruption.
         json: Print one JSON document and nothing else.
     """
-    from jaxbearing.report.scores import score_table
-
     jaxbearing.set_up()
     with progress_bars():
         found = jaxbearing.benchmark(
@@ -69,8 +71,19 @@ def benchmark(
         )
     if json:
         print(dumps(found.to_json()))
-        return
-    console = Console(markup=False, highlight=False)
-    console.print(score_table(found.results, found.data["name"]))
+    else:
+        _show(found, out)
+
+
+def _show(found: "Benchmark", out: Path | None) -> None:
+    from jaxbearing.report.scores import score_tables, warnings
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    for table in score_tables(found).values():
+        console.print(table, "")
     for note in found.notes:
-        console.print(note)
+        console.print(printable(note))
+    for warning in warnings(found):
+        console.print(f"Warning: {printable(warning)}", style="bold red")
+    if out is not None:
+        console.print(f"The report is in {printable(str(out))}", soft_wrap=True)

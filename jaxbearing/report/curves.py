@@ -12,13 +12,14 @@ from jaxbearing.evaluation.result import Result
 from jaxbearing.report.names import METRICS, distinguish
 from jaxbearing.report.style import COLOURS, class_style, literal
 
-_CURVES = {
+CURVES = {
     "loss": "Training loss",
     "accuracy": "Training accuracy (%)",
     "learning_rate": "Learning rate",
     "validation_loss": "Validation loss",
     "validation_accuracy": "Validation accuracy (%)",
 }
+SPREAD = "Lines are medians over the runs, and bands span the 10th to the 90th percentile."
 _LINES = ("-", "--", "-.", ":")
 
 
@@ -31,8 +32,8 @@ def plot_curves(
         runs: An array of runs by epochs for each name, such as `result.curves["mode"]["loss"]`.
         curve: Its name in the history. Accuracies are drawn in percent, the rest on a log scale.
     """
-    if curve not in _CURVES:
-        raise InputError(f"There is no curve {curve!r}. Choose one of: {', '.join(_CURVES)}.")
+    if curve not in CURVES:
+        raise InputError(f"There is no curve {curve!r}. Choose one of: {', '.join(CURVES)}.")
     is_share = curve.endswith("accuracy")
     for index, (name, values) in enumerate(runs.items()):
         reached = np.flatnonzero(np.isfinite(values).any(axis=0))
@@ -42,7 +43,7 @@ def plot_curves(
             colour, line = COLOURS[index % len(COLOURS)], _LINES[index % len(_LINES)]
             ax.plot(reached + 1, median, line, color=colour, label=literal(name))
             ax.fill_between(reached + 1, low, high, color=colour, alpha=0.2, linewidth=0)
-    ax.set(xlabel="Epoch", ylabel=_CURVES[curve], yscale="linear" if is_share else "log")
+    ax.set(xlabel="Epoch", ylabel=CURVES[curve], yscale="linear" if is_share else "log")
     ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
     if legend and ax.lines:
         ax.legend(frameon=False)
@@ -59,7 +60,8 @@ def plot_scores(ax: Axes, results: Iterable[Result]) -> None:
         ax.vlines(100 * result.mean, row - 0.35, row + 0.35, color="black")
     ax.set_yticks(range(len(results)), [literal(name) for name in distinguish(results)])
     ax.set(ylim=(len(results) - 0.5, -0.5), xlabel=_score_label(results))
-    ax.set_xlim(right=min(ax.get_xlim()[1], 100 + 0.03 * (100 - ax.get_xlim()[0])))
+    low, high = ax.get_xlim()
+    ax.set_xlim(low, min(high, 100 + 0.03 * (100 - low)))
     ax.grid(axis="x", alpha=0.3)
 
 

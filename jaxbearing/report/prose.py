@@ -1,11 +1,32 @@
-"""A methods section, written from a benchmark's settings."""
+"""A summary and a methods section, written from a benchmark's results and settings."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import isnan
 from typing import Any
 
 from jaxbearing.evaluation.benchmark import Benchmark
+from jaxbearing.evaluation.comparison import compare_all
 from jaxbearing.evaluation.result import Result
-from jaxbearing.report.names import noise_protocol
+from jaxbearing.report.names import METRICS, distinguish, noise_protocol
+from jaxbearing.report.scores import percent
+
+
+def summary(results: Sequence[Result]) -> list[str]:
+    """The highest score under each protocol and noise level, and whether its lead is clear.
+
+    Methods that were scored on different classes are not ranked against each other.
+    """
+    contests = defaultdict(list)
+    for result in results:
+        contests[result.protocol, result.snr_db, len(result.classes)].append(result)
+    sentences = []
+    for (protocol, snr_db, classes), rivals in contests.items():
+        noise = "" if snr_db is None else f" at {snr_db:g} dB"
+        sentences.append(
+            f"Under the {protocol} protocol{noise}, on {classes} classes, {_best(rivals)}"
+        )
+    return sentences
 
 
 def methods_section(found: Benchmark) -> list[str]:
@@ -34,6 +55,24 @@ def describe_software(environment: dict[str, Any]) -> str:
         f"Software: {versions}. Devices: {device['count']} of kind {device['kind']} "
         f"({device['machine']}). The code's hash starts with {environment['code_sha256'][:12]}."
     )
+
+
+def _best(results: Sequence[Result]) -> str:
+    scored = [result for result in results if not isnan(result.mean)]
+    if not scored:
+        return "training diverged in every split."
+    best = max(scored, key=lambda result: result.mean)
+    name, rank = distinguish(results)[results.index(best)], "the highest" if scored[1:] else "an"
+    score = f"{METRICS[best.metric]} of {percent(best, best.metric)}%"
+    return f"{name} has {rank} {score}.{_lead(best, scored)}"
+
+
+def _lead(best: Result, results: Sequence[Result]) -> str:
+    pairs = [each for each in compare_all(results) if best in each[:2]]
+    unclear = [r.method for each in pairs if not each.higher for r in each[:2] if r is not best]
+    if unclear:
+        return f" These splits do not set it apart from {' or '.join(dict.fromkeys(unclear))}."
+    return " Its lead is clear in every paired comparison." if pairs else ""
 
 
 def _data(found: Benchmark) -> str:

@@ -3,10 +3,29 @@
 from collections.abc import Mapping, Sequence
 from math import isnan
 
-from jaxbearing.evaluation.comparison import Comparison
+from jaxbearing.evaluation.audit import Finding
+from jaxbearing.evaluation.benchmark import Benchmark
+from jaxbearing.evaluation.comparison import Comparison, compare_all
 from jaxbearing.evaluation.result import Result
 from jaxbearing.report.names import METRICS, distinguish, noise_protocol, setting_words
-from jaxbearing.report.table import Table
+from jaxbearing.report.table import Cell, Table
+
+INTERVAL = (
+    "A star marks an interval that excludes 0. It is Nadeau and Bengio's corrected t interval, "
+    "which allows for overlapping splits but not for the number of pairs, and says nothing of "
+    "other recordings."
+)
+
+
+def score_tables(found: Benchmark) -> dict[str, Table]:
+    """The scores and, where there are any, the heads' scores and the paired differences."""
+    results, name = found.results, found.data["name"]
+    tables = {"scores": score_table(results, f"Scores on {name}")}
+    if any("accuracy:" in score for result in results for score in result.scores):
+        tables["heads"] = head_table(results, f"Mode and severity on {name}")
+    if comparisons := compare_all(results):
+        tables["comparisons"] = comparison_table(comparisons, f"Paired differences on {name}")
+    return tables
 
 
 def percent(result: Result, score: str, *, spread: bool = True) -> str:
@@ -58,12 +77,37 @@ def comparison_table(comparisons: Sequence[Comparison], title: str = "Paired dif
         "difference (95% interval)": [difference(each) for each in comparisons],
     }
     metrics = " or ".join(dict.fromkeys(METRICS[result.metric] for result in results))
+    caption = f"First minus second, in points of {metrics}. {INTERVAL} {noise_protocol(results)}"
+    return _filled(title, columns, caption)
+
+
+def severity_table(results: Sequence[Result], title: str = "Expected severity") -> Table | None:
+    """The error of the expected severity, if the data has severities."""
+    rows: list[list[Cell]] = [
+        [name, *(float(f"{value:.3g}") for value in result.summarise("severity_error"))]
+        for name, result in zip(distinguish(results), results, strict=True)
+        if "severity_error" in result.scores
+    ]
     caption = (
-        f"First minus second, in points of {metrics}. * The interval excludes 0. It is Nadeau and "
-        "Bengio's corrected t interval, which allows for the overlap of splits but not for the "
-        "number of pairs. It covers other splits and seeds of these recordings, not other machines."
+        "The mean absolute error of the severities weighted by their probabilities, in the data's "
+        f"own unit. {noise_protocol(results)}"
     )
-    return _filled(title, columns, f"{caption} {noise_protocol(results)}")
+    return Table(title, ["method", "error", "SD"], rows, caption) if rows else None
+
+
+def audit_table(audits: Mapping[str, Sequence[Finding]]) -> Table:
+    """What the audit found in each of the named data sets."""
+    rows = [(name, finding) for name, findings in audits.items() for finding in findings]
+    columns = {
+        "data": [name if len(audits) > 1 else "" for name, _ in rows],
+        "check": [finding.check for _, finding in rows],
+        "outcome": ["FLAGGED" if finding.flag else "passed" for _, finding in rows],
+        "result": [finding.result for _, finding in rows],
+    }
+    caption = "Checks for ways to score well without diagnosing anything."
+    return _filled(
+        f"Audit of {', '.join(audits) if len(audits) < 2 else 'the data'}", columns, caption
+    )
 
 
 def difference(comparison: Comparison) -> str:
@@ -73,6 +117,12 @@ def difference(comparison: Comparison) -> str:
         return "diverged"
     interval = "no spread" if isnan(low) else f"{low:.2f} to {high:.2f}"
     return f"{mean:.2f} ({interval}){'*' if comparison.higher else ''}"
+
+
+def warnings(found: Benchmark) -> list[str]:
+    """What must be read before any score: diverged runs, and what the audit flagged."""
+    flagged = [finding.result for finding in found.audit if finding.flag]
+    return divergence_warnings(found.results) + flagged
 
 
 def divergence_warnings(results: Sequence[Result]) -> list[str]:
