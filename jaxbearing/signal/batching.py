@@ -14,9 +14,9 @@ from jaxtyping import Array, ArrayLike
 
 from jaxbearing.signal.scaling import as_windows, check_windows
 
-_CPU_CHUNK = 2**15  # samples
+_CPU_CHUNK = 2**14  # samples; XLA splits larger products between cores, which only slows them
 _ACCELERATOR_CHUNK = 2**23
-_CHUNKS_PER_CALL = 8
+_CHUNKS_PER_CALL = 16
 _ALIGNMENT = 64  # bytes
 
 Transform = Callable[..., Array]

@@ -14,7 +14,7 @@ from jaxtyping import Array, Float
 from jaxbearing.errors import InputError
 from jaxbearing.signal.frames import frames
 
-_BLOCK = 64  # outputs per frame: wide enough for a fast product, with few zeros in its matrix
+_BLOCK = 32  # outputs per frame: wide enough for a fast product, with few zeros in its matrix
 _SHORT = 128  # the longest filter of a stage, and the longest band that needs no frames
 
 

@@ -16,7 +16,7 @@ from jaxbearing.signal.frames import frames
 OMEGA = 6.0  # radians that the wavelet turns through in one standard deviation of its envelope
 TOP = 1 / 2.56  # the usable bandwidth of a sampled signal; the wavelet here lasts 4 samples
 
-_REACH = 3.75  # standard deviations on each side after which the envelope is cut off
+_REACH = 3.6  # standard deviations on each side after which the envelope is cut off
 _VECTOR = 16  # samples that a processor moves at once
 _LOW_PASS = np.sinc((np.arange(32) - 15.5) / 2) * np.kaiser(32, 8)  # flat to 1/6, -80 dB from 1/3
 

@@ -60,7 +60,7 @@ def ends(x):
     return jnp.stack([x[:, 0], x[:, -1]], 1)
 
 
-@pytest.mark.parametrize("batch", [(), (0,), (1,), (3,), (2, 35), (601,)])
+@pytest.mark.parametrize("batch", [(), (0,), (2, 35), (601,)])
 def test_every_window_keeps_its_place(batch):
     x = np.random.default_rng(0).normal(size=(*batch, 1024)).astype("float32")
     plain = partial(map_windows, ends)

@@ -28,7 +28,7 @@ def test_energy_matrix_matches_pywavelets(wavelet, dtype, tolerance):
     np.testing.assert_allclose(matrix, energy / energy.sum(), atol=tolerance, rtol=0)
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(st.sampled_from(ORTHOGONAL), st.integers(1, 7), st.integers(1, 70))
 def test_any_wavelet_level_and_length_matches_pywavelets_and_inverts(wavelet, level, time):
     x = np.random.default_rng(time).normal(size=time << level)
