@@ -30,6 +30,7 @@ def benchmark(
     window: int | None = None,
     per_class: int | None = None,
     out: Path | None = None,
+    dry_run: bool = False,
     json: bool = False,
     reading: ReadingOptions | None = None,
 ) -> None:
@@ -50,8 +51,15 @@ def benchmark(
         window: Samples in a window. By default the power of two nearest 85 ms.
         per_class: Train on at most this many windows of each class.
         out: A folder for the report. Run again to go on after an interruption.
+        dry_run: Show the classes, the windows and the possible protocols, and train nothing.
         json: Print one JSON document and nothing else.
     """
+    options = (reading or ReadingOptions()).keywords()
+    if dry_run:
+        from jaxbearing.cli.dry_run import show_outline
+
+        show_outline(data, method, condition, window, options, json=json)
+        return
     jaxbearing.set_up()
     with progress_bars():
         found = jaxbearing.benchmark(
@@ -67,7 +75,7 @@ def benchmark(
             window=window,
             per_class=per_class,
             out=out,
-            **(reading or ReadingOptions()).keywords(),
+            **options,
         )
     if json:
         print(dumps(found.to_json()))

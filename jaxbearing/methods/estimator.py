@@ -1,9 +1,10 @@
 """A scikit-learn classifier as a method's learner."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -12,6 +13,21 @@ from jaxbearing import progress
 from jaxbearing.methods.method import Learned, Table, Task
 
 SMALLEST_PROBABILITY = 1e-6
+
+
+class Examples(NamedTuple):
+    """All that one run is fitted to. A saved model keeps this, so that it needs no pickle."""
+
+    features: np.ndarray
+    labels: np.ndarray
+    seed: np.ndarray
+
+
+class Fitted(NamedTuple):
+    """A fitted estimator, and a way to get its examples again with no copy kept for each run."""
+
+    estimator: Any
+    examples: Callable[[], Examples]
 
 
 @dataclass(frozen=True)
@@ -24,8 +40,8 @@ class Estimator:
         """Fit all runs, on one thread per device."""
 
         def run(task: Task) -> Learned:
-            features = task.scaler(table.features[task.rows])
-            return Learned(self.fit_one(features, task.labels, task.seed), {}, diverged=False)
+            fitted = self.fit_one(partial(_examples, table.features, task))
+            return Learned(fitted, {}, diverged=False)
 
         learned = []
         with (
@@ -37,19 +53,24 @@ class Estimator:
                 report(1)
         return learned
 
-    def fit_one(self, features: np.ndarray, labels: np.ndarray, seed: int) -> Any:
+    def fit_one(self, examples: Callable[[], Examples]) -> Fitted:
         """A fitted clone, seeded wherever it or a step of it takes a seed."""
         from sklearn.base import clone
 
+        features, labels, seed = examples()
         estimator = clone(self.estimator)
         seeds = [name for name in estimator.get_params() if name.endswith("random_state")]
-        estimator.set_params(**dict.fromkeys(seeds, seed))
-        return estimator.fit(features.reshape(len(features), -1), labels)
+        estimator.set_params(**dict.fromkeys(seeds, int(seed)))
+        return Fitted(estimator.fit(features.reshape(len(features), -1), labels), examples)
 
-    def logits(self, state: Any, features: np.ndarray, outputs: int) -> np.ndarray:
+    def logits(self, state: Fitted, features: np.ndarray, outputs: int) -> np.ndarray:
         """Log-probabilities where the classifier has them, else its decision function."""
         flat = features.reshape(len(features), -1)
-        if hasattr(state, "predict_proba"):
-            return np.log(np.maximum(state.predict_proba(flat), SMALLEST_PROBABILITY))
-        scores = state.decision_function(flat)
+        if hasattr(state.estimator, "predict_proba"):
+            return np.log(np.maximum(state.estimator.predict_proba(flat), SMALLEST_PROBABILITY))
+        scores = state.estimator.decision_function(flat)
         return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+
+def _examples(features: np.ndarray, task: Task) -> Examples:
+    return Examples(task.scaler(features[task.rows]), task.labels, np.asarray(task.seed))

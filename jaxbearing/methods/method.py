@@ -84,6 +84,8 @@ class Method:
         modes_only: It does not tell severities apart.
         own_noise: It adds its own noise in training, so one model serves all noise levels.
         needs_orders: Its features need each recording's rpm and fault orders.
+        any_rig: Its features mean the same on every rig. A model then judges by them whether a
+            signal is familiar, and not by its spectrum.
     """
 
     name: str
@@ -97,6 +99,7 @@ class Method:
     modes_only: bool = False
     own_noise: bool = False
     needs_orders: bool = False
+    any_rig: bool = False
 
     def window(self, fs: float) -> int:
         """Its window's length in samples."""

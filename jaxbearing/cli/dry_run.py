@@ -1,0 +1,47 @@
+"""`--dry-run`, which `benchmark` and `train` share."""
+
+from json import dumps
+from typing import Any
+
+from rich.console import Console
+
+from jaxbearing.data.sources import load_dataset
+from jaxbearing.evaluation.outline import outline
+from jaxbearing.methods.table import DEFAULT_METHOD, get_method
+from jaxbearing.report.table import Table
+from jaxbearing.report.text import printable
+
+_COUNTS = ("mode", "severity", "recordings", "conditions", "bearings")
+
+
+def show_outline(
+    data: str,
+    methods: list[str] | None,
+    conditions: list[str] | None,
+    window: int | None,
+    options: dict[str, Any],
+    *,
+    json: bool,
+) -> None:
+    """Print a data set's classes, its windows and the protocols that it allows."""
+    chosen = [get_method(name) for name in methods or [DEFAULT_METHOD]]
+    found = outline(load_dataset(data, conditions=conditions or (), **options), chosen, window)
+    if json:
+        print(dumps(found))
+        return
+    classes = Table(
+        f"{found['data']} at {found['fs']:g} Hz",
+        [*_COUNTS, *(f"windows of {length}" for length in found["window_lengths"])],
+        [[*(each[name] for name in _COUNTS), *each["windows"]] for each in found["classes"]],
+    )
+    protocols = Table(
+        "",
+        ["protocol", "possible", ""],
+        [
+            [p["protocol"], "yes" if p["possible"] else "no", p["summary"]]
+            for p in found["protocols"]
+        ],
+    )
+    console = Console(markup=False, highlight=False, emoji=False)
+    for part in classes, "", protocols, *map(printable, found["notes"]):
+        console.print(part)

@@ -1,0 +1,55 @@
+"""`jaxbearing predict`."""
+
+import sys
+from json import dumps
+from pathlib import Path
+
+from rich.console import Console
+
+import jaxbearing
+from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.errors import InputError
+from jaxbearing.progress import progress_bars, task
+from jaxbearing.report.text import printable
+
+
+def predict(
+    model: Path,
+    files: list[str],
+    /,
+    *,
+    windows: bool = False,
+    json: bool = False,
+    reading: ReadingOptions | None = None,
+) -> None:
+    """Name the fault in recordings with a saved model.
+
+    Args:
+        model: The folder that train wrote.
+        files: The recordings. One that cannot be used is reported, and the rest are still done.
+        windows: Also give the answer for each window.
+        json: Print one JSON document and nothing else.
+    """
+    from jaxbearing.report.predictions import prediction_table, window_table
+
+    jaxbearing.set_up()
+    options = (reading or ReadingOptions()).keywords()
+    loaded = jaxbearing.load(model)
+    predictions, entries, failures = [], [], []
+    with progress_bars(), task("Predicting", len(files)) as report:
+        for file in files:
+            try:
+                predictions.append(loaded.predict(file, **options))
+                entries.append(predictions[-1].to_json(windows=windows and json))
+            except InputError as error:
+                failures.append(f"Error: {printable(str(error))}")
+                blank = dict.fromkeys(["mode", "severity", "at_least", "confidence"])
+                entries.append({"file": file, **blank, "error": str(error)})
+            report(1)
+    if json:
+        print(dumps(entries))
+    elif predictions:
+        by_window = map(window_table, predictions) if windows else ()
+        Console().print(*by_window, prediction_table(predictions))
+    if failures:
+        sys.exit("\n".join(failures))

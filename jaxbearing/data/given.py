@@ -1,0 +1,50 @@
+"""A signal in any of the forms that a caller may have it in."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+from jaxtyping import ArrayLike
+
+from jaxbearing.data.channels import Channel
+from jaxbearing.data.rates import Rate
+from jaxbearing.data.reading import Contents, read
+from jaxbearing.data.recording import Recording
+from jaxbearing.errors import InputError
+from jaxbearing.physics.geometry import FaultOrders
+
+Signal = str | os.PathLike[str] | Recording | ArrayLike
+
+
+def as_recording(
+    signal: Signal,
+    *,
+    fs: float | None = None,
+    channel: str | int | None = None,
+    rpm: float | None = None,
+    orders: FaultOrders | None = None,
+) -> Recording:
+    """Read a file. Check a recording or an array of samples just as a file's would be.
+
+    >>> as_recording([0.0, 1.0, 0.0], fs=100).fs
+    100.0
+    """
+    if isinstance(signal, str | os.PathLike):
+        return read(signal, fs=fs, channel=channel, rpm=rpm, orders=orders)
+    if isinstance(signal, Recording):
+        known, rate = signal, Rate(signal.fs)
+    else:
+        known, rate = Recording(np.asarray(signal), np.nan), None
+    samples = np.asarray(known.samples)
+    if samples.ndim != 1 or samples.dtype.kind not in "iuf" or not samples.size:
+        raise InputError(
+            f"{known.source}: it is {samples.dtype} with shape {samples.shape}. "
+            "Give the real samples of one channel, along one axis."
+        )
+    only = Channel(known.channel or "", samples, rate, rpm=known.rpm, orders=known.orders)
+    checked = Contents(known.source, "", (only,)).recording(
+        fs=fs or (rate and rate.hz), channel=channel, rpm=rpm, orders=orders
+    )
+    return replace(
+        known, samples=checked.samples, fs=checked.fs, rpm=checked.rpm, orders=checked.orders
+    )

@@ -1,0 +1,68 @@
+"""A classifier's answer for each window, and whether the window is familiar enough to trust it."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import jax
+import numpy as np
+
+from jaxbearing import progress
+from jaxbearing.data.recording import Recording
+from jaxbearing.data.windows import Places, cut_windows
+from jaxbearing.methods.calibration import Calibration
+from jaxbearing.methods.extraction import SAMPLES_PER_CHUNK, extract
+from jaxbearing.methods.familiarity import Familiarity, Signatures, band_levels, in_blocks
+from jaxbearing.methods.fitting import Classifier
+from jaxbearing.methods.hierarchy import LogProbabilities
+
+
+def examine(
+    classifier: Classifier,
+    familiarity: Familiarity,
+    recordings: Sequence[Recording],
+    places: Places,
+    window: int,
+) -> tuple[LogProbabilities, np.ndarray]:
+    """Each window's log-probabilities, and whether its block resembles the mode it is taken for."""
+    joint, signatures = _measure_all(classifier, recordings, places, window)
+    chances = Calibration().modes(joint, classifier.classes)
+    familiar = np.zeros(len(places), bool)
+    alive = np.flatnonzero(np.isfinite(signatures).all(axis=1))
+    for block in in_blocks(alive, places[alive, 0]):
+        familiar[block] = familiarity.admits(signatures[block], chances[block].sum(axis=0).argmax())
+    return joint, familiar
+
+
+def _measure_all(
+    classifier: Classifier, recordings: Sequence[Recording], places: Places, window: int
+) -> tuple[LogProbabilities, Signatures]:
+    """Chunks are shared among the cores, and no chunk's features outlive it."""
+
+    def measure(chunk: Places) -> tuple[LogProbabilities, Signatures]:
+        return _measure(classifier, recordings, chunk, window)
+
+    size = max(2, SAMPLES_PER_CHUNK // window)
+    first, *rest = np.split(places, range(size, len(places), size))
+    parts = [measure(first)]  # alone, so that only one thread compiles
+    with (
+        progress.task("Classifying", len(rest)) as report,
+        ThreadPoolExecutor(jax.local_device_count()) as pool,
+    ):
+        for part in pool.map(measure, rest):
+            parts.append(part)
+            report(1)
+    joint, signatures = map(np.concatenate, zip(*parts, strict=True))
+    return joint, signatures
+
+
+def _measure(
+    classifier: Classifier, recordings: Sequence[Recording], places: Places, window: int
+) -> tuple[LogProbabilities, Signatures]:
+    """The signature is NaN for a window that is constant or has no finite features."""
+    method, windows = classifier.method, cut_windows(recordings, places, window)
+    features = extract(method, recordings, places, window)
+    flat = features.reshape(len(places), -1)
+    alive = (np.ptp(windows.samples, axis=1) > 0) & np.isfinite(flat).all(axis=1)
+    flat[~alive] = 0
+    signatures = flat if method.any_rig else band_levels(windows)
+    return classifier.log_probabilities(features), np.where(alive[:, None], signatures, np.nan)
