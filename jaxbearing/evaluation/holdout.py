@@ -65,7 +65,8 @@ def _strictest(
     """The strictest possible trial. One on unseen bearings comes with the next, on known ones."""
     trials, reasons = plan_trials(dataset, [method], splits=1, seed=seed, window=window)
     chosen = trials[::-1][: 2 if trials[-1].protocol == "bearing" else 1]
-    return chosen, [*reasons, *(note for trial in chosen for note in trial.plan.notes)]
+    bent = [note for trial in chosen for note in trial.plan.notes]
+    return chosen, [*reasons, *bent, *chosen[0].method.notes]
 
 
 def _train_and_test(trials: Sequence[Trial], seed: int) -> tuple[Fold, list[list[Answers]]]:

@@ -62,7 +62,7 @@ class Trial:
         by_repeat, confusion = self._test(sound, point.noise)
         repeats = range(self.plan.splits[-1].repeat + 1)
         names = [self.plan.metric, *(name for tests in by_repeat.values() for name in tests[0])]
-        notes = list(self.plan.notes)
+        notes = [*self.plan.notes, *self.method.notes]
         if self.dataset.classes != self.source.classes:
             notes.append(f"{self.method.name} under {self.protocol} is scored on the mode alone.")
         return Result(

@@ -48,7 +48,7 @@ def plan_trials(
 
     trials, reasons = [], []
     for protocol in dict.fromkeys(protocols or default_protocols(dataset)):
-        for method in methods:
+        for method in (each.suited_to(dataset) for each in methods):
             length = window or prescribed_window(protocol, dataset) or method.window(dataset.fs)
             try:
                 trials.append(Trial(method, protocol, plan(protocol, length), dataset, length))

@@ -1,7 +1,7 @@
 """A method: features, a model and a training recipe under one name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -84,6 +84,7 @@ class Method:
         modes_only: It does not tell severities apart.
         own_noise: It adds its own noise in training, so one model serves all noise levels.
         needs_orders: Its features need each recording's rpm and fault orders.
+        fallback: Features to use instead on a data set that lacks those.
         any_rig: Its features mean the same on every rig. A model then judges by them whether a
             signal is familiar, and not by its spectrum.
     """
@@ -99,7 +100,27 @@ class Method:
     modes_only: bool = False
     own_noise: bool = False
     needs_orders: bool = False
+    fallback: Features | None = None
     any_rig: bool = False
+
+    def suited_to(self, dataset: Dataset) -> "Method":
+        """Itself, or its fallback for all recordings if any lacks the rpm or the fault orders."""
+        if self.fallback is None or all(r.rpm and r.orders for r in dataset.recordings):
+            return self
+        summary = " ".join([self.summary, self._fallback_note])
+        return replace(self, features=self.fallback, needs_orders=False, summary=summary)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of its scores must know."""
+        return [self._fallback_note] if self.features == self.fallback else []
+
+    @property
+    def _fallback_note(self) -> str:
+        return (
+            f"Not every recording has an rpm and fault orders, so {self.name} did without the "
+            "features that need them. Give --rpm and --bearing to use them."
+        )
 
     def window(self, fs: float) -> int:
         """Its window's length in samples."""
