@@ -19,6 +19,7 @@ from jaxbearing.training.loop import train_many
 from jaxbearing.training.run import Loss, cross_entropy, mode_arguments
 
 VALUES_PER_CHUNK = 2**14
+VALUES_PER_BLOCK = 2**22
 
 
 def adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
@@ -75,7 +76,8 @@ class Network:
 
     def _shuffled(self, table: Table, tasks: Sequence[Task]) -> Batches:
         rows, labels, scaler = stack([(task.rows, task.labels, task.scaler) for task in tasks])
-        return shuffled(table.features, labels, self.batch_size, rows=rows, scaler=Scaler(*scaler))
+        features = _in_whole_blocks(table.features)
+        return shuffled(features, labels, self.batch_size, rows=rows, scaler=Scaler(*scaler))
 
     def _train(self, table: Table, tasks: Sequence[Task], held: Sequence[Task]) -> list[Learned]:
         batches = self.batches(table, tasks)
@@ -115,6 +117,12 @@ class Network:
 def stack(trees: Sequence[Any]) -> Any:
     """Join one tree of arrays per run into one tree, with the runs along a new first axis."""
     return jax.tree.map(lambda *leaves: np.stack(leaves), *trees)
+
+
+def _in_whole_blocks(features: np.ndarray) -> np.ndarray:
+    """Add rows that no run reads, so that tables of different lengths share a compiled program."""
+    spare = -len(features) % max(1, VALUES_PER_BLOCK // features[0].size)
+    return np.pad(features, [(0, spare)] + [(0, 0)] * (features.ndim - 1))
 
 
 @lru_cache(maxsize=32)
