@@ -13,14 +13,10 @@ from jaxbearing.data.settings import Settings, stated_settings
 from jaxbearing.errors import InputError
 
 SHORTEST_SIGNAL = 16
-_TIME = re.compile(r"time|zeit|temps|tiempo|elapsed|second|x_value|^(t|ts|secs?)(\b|_)")
+_TIME = re.compile(r"time|zeit|temps|tiempo|elapsed|seconds|x_value|^(t|ts|secs?)(\b|_)")
 _COUNTER = re.compile(r"^(#|n|i|k|no|nr|id|idx|index|row|count(er)?|samples?)(\b|_|$)")
 _FREQUENCY = re.compile(r"freq|(\b|_)k?hz\b|^(f|orders?|cpm)$")
-
-
-def spectrum_error() -> InputError:
-    """The refusal of data whose axis is frequency."""
-    return InputError("it holds a spectrum, not a time signal. Export the raw waveform.")
+SPECTRUM = "it holds a spectrum, not a time signal. Export the raw waveform."
 
 
 def signals(columns: Sequence[Channel], settings: Settings) -> list[Channel]:
@@ -29,8 +25,8 @@ def signals(columns: Sequence[Channel], settings: Settings) -> list[Channel]:
     stated = {column: _stated_in(column) for column in columns if column not in axes}
     for setting in stated.values():
         settings = settings.over(setting)
-    if any(_is_frequency(axis) for axis in axes):
-        raise spectrum_error()
+    if any(map(_is_frequency, axes)) and not any(map(_is_time, axes)):
+        return [replace(column, defect=SPECTRUM) for column in stated]
     try:
         measured, defect = _rate_of(axes, columns[0]), None
     except InputError as error:
@@ -65,8 +61,8 @@ def _is_axis(column: Channel) -> bool:
     head = values[:100_000]
     rises, falls = (head[1:] > head[:-1]).sum(), (head[1:] < head[:-1]).sum()
     if named:
-        return bool(rises > 2 * falls)
-    return bool(rises >= SHORTEST_SIGNAL - 1 and rises > 50 * falls)
+        return bool(rises > 4 * falls or (_is_time(column) and not falls))
+    return bool(rises > 50 * falls + 2)
 
 
 def _stated_in(column: Channel) -> Settings:
@@ -91,7 +87,7 @@ def _rate_of(axes: Sequence[Channel], first: Channel) -> Rate | None:
             if _is_time(axis) or axis is first:
                 raise
             continue
-        if seconds or rate.hz >= LOWEST_UNLABELLED_RATE:
+        if rate and (seconds or rate.hz >= LOWEST_UNLABELLED_RATE):
             return rate
     return None
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from jaxbearing.data.blame import listing
+from jaxbearing.data.labels import as_label
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
 
@@ -19,7 +20,7 @@ def as_condition(value: Condition) -> Condition:
     >>> as_condition("1,5"), as_condition(" Full  Load ")
     (1.5, 'full load')
     """
-    text = " ".join(str(value).split()).lower()
+    text = as_label(value)
     try:
         number = float(text.replace(",", "."))
     except ValueError:

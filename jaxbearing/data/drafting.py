@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jaxbearing.data.blame import listing
 from jaxbearing.data.folders import recordings_under
-from jaxbearing.data.gathering import as_mode
+from jaxbearing.data.labels import as_mode
 from jaxbearing.data.manifest import COLUMNS
 from jaxbearing.errors import InputError
 

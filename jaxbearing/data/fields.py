@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from jaxbearing.data.conditions import as_condition
-from jaxbearing.data.formats.cells import GROUPED, MISSING, Kind, kind_of
-from jaxbearing.data.gathering import as_mode
+from jaxbearing.data.formats.cells import GROUPED, Kind, kind_of
+from jaxbearing.data.labels import as_mode
 from jaxbearing.errors import InputError
 from jaxbearing.physics.geometry import fault_orders
 
+_BLANKS = {"-", "na", "n/a", "#n/a", "nan", "none", "null"}
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _UNITS = {"fs": {"hz": 1, "khz": 1000}, "rpm": {"rpm": 1, "1/min": 1, "r/min": 1}}
 
@@ -24,7 +25,7 @@ def value_of(column: str, cell: str, decimal: str | None = ".") -> Any:
     >>> value_of("fs", "25,6 kHz"), value_of("rpm", "1,200"), value_of("severity", "n/a")
     (25600.0, 1200.0, None)
     """
-    if not cell or (MISSING.fullmatch(cell) and column not in ("file", "mode", "condition")):
+    if not cell or (cell.lower() in _BLANKS and column not in ("file", "mode", "condition")):
         return None
     if column in _UNITS:
         return _quantity(column, cell, decimal)
@@ -43,6 +44,8 @@ def _number(column: str, cell: str, decimal: str | None) -> float:
         decimal = re.findall("[.,]", "." + text)[-1]
     elif len(re.findall("[.,]", text)) > 1:
         decimal = "," if "." in text else "."
+    elif decimal is None and re.fullmatch(r"\d{3}[.,]\d\d[1-9]", text):
+        decimal = text[3]  # Rates of several hundred kHz are round, and no shaft turns so fast.
     elif decimal is None:
         raise InputError(
             f"{column} is {cell!r}, where the mark could stand for decimals or for thousands. "
@@ -57,6 +60,8 @@ def _number(column: str, cell: str, decimal: str | None) -> float:
 def _quantity(column: str, cell: str, decimal: str | None) -> float:
     units = [unit for unit in _UNITS[column] if cell.lower().endswith(unit)]
     unit = max(units, key=len, default="")
+    if column == "fs" and (marked := re.fullmatch(r"\d\d?([.,])\d{3}", cell)):
+        cell = cell.replace(marked[1], "")  # Nobody samples vibration at 25.6 Hz.
     number = _number(column, cell[: len(cell) - len(unit)].strip(), decimal)
     if not number:
         raise InputError(f"{column} is 0. Give a positive number, or leave the cell blank.")

@@ -1,7 +1,6 @@
 """Make a data set of a user's labelled recordings."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,24 +9,10 @@ import numpy as np
 from jaxbearing.data.blame import listing
 from jaxbearing.data.conditions import Condition, matching, with_conditions
 from jaxbearing.data.dataset import Dataset, Label
+from jaxbearing.data.labels import as_mode
 from jaxbearing.data.recording import HEALTHY, Recording
 from jaxbearing.data.resampling import resample
 from jaxbearing.errors import InputError
-
-_HEALTHY_SPELLINGS = {
-    *("healthy", "health", "normal", "baseline", "normal baseline", "good", "ok", "intact"),
-    *("undamaged", "no fault", "nofault", "fault free", "faultless", "no defect"),
-}
-
-
-def as_mode(label: object) -> str:
-    """One spelling for labels that differ in case or spacing, and for the ways to say healthy.
-
-    >>> as_mode(" Inner  Race"), as_mode("No_Fault")
-    ('inner race', 'healthy')
-    """
-    mode = " ".join(str(label).split()).lower()
-    return HEALTHY if mode.replace("_", " ").replace("-", " ") in _HEALTHY_SPELLINGS else mode
 
 
 def gather(
@@ -92,11 +77,9 @@ def _labels(recording: Recording) -> str:
 
 
 def _check_severities(recordings: Sequence[Recording]) -> None:
-    graded = defaultdict(bool)
+    graded = {recording.mode for recording in recordings if recording.severity is not None}
     for recording in recordings:
-        graded[recording.mode] |= recording.severity is not None
-    for recording in recordings:
-        if recording.severity is None and graded[recording.mode]:
+        if recording.severity is None and recording.mode in graded:
             raise InputError(
                 f"{recording.source} has no severity, but other {recording.mode!r} recordings "
                 "have one. Give one to all of that mode, or to none."

@@ -76,7 +76,7 @@ def _readings(path: Path) -> Iterator[tuple[Table, str | None]]:
 
         with formats.parsing(kind):
             sheets = read_sheets(path, 10 * MAX_MANIFEST_BYTES)
-        yield from ((rows, ".") for rows in sheets.values())
+        yield from ((rows, None) for rows in sheets.values())
     elif kind is formats.TEXT:
         text = read_text(path)
         for separator in sorted(",;\t|", key=text[:10_000].count, reverse=True):

@@ -108,7 +108,7 @@ def _clipping(samples: np.ndarray) -> str | None:
     clipped = 0
     for levels in (low, next_low), (high, next_high):
         count, usual = (np.sum((samples >= x - same) & (samples <= x + same)) for x in levels)
-        clipped += count if count >= _FEWEST_CLIPPED and count > _PILE_UP * usual else 0
+        clipped += int(count) if count >= _FEWEST_CLIPPED and count > _PILE_UP * usual else 0
     if not clipped:
         return None
     return (
@@ -137,7 +137,7 @@ def _duplicates(channels: Sequence[Channel]) -> dict[Channel, Channel]:
     by_length = defaultdict(list)
     for channel in channels:
         by_length[len(channel.samples)].append(channel)
-    originals = {}
+    originals: dict[Channel, Channel] = {}
     for length, group in by_length.items():
         if len(group) > 1 and length >= _SHORTEST_GAP:
             probes = np.nan_to_num([c.samples[:: length // _PROBES + 1] for c in group])

@@ -60,8 +60,8 @@ def from_interval(seconds: float, rounding: float = 5e-6) -> Rate | None:
     return Rate(_roundest(1 / seconds, rounding), rounding) if rounding <= 2 * _SAME else None
 
 
-def from_times(times: np.ndarray, seconds: float = 1.0) -> Rate:
-    """The rate of evenly spaced times, which may be rounded to coarser than one step.
+def from_times(times: np.ndarray, seconds: float = 1.0) -> Rate | None:
+    """The rate of evenly spaced times, which may be rounded to far coarser than one step.
 
     Args:
         seconds: The length of the times' unit.
@@ -69,22 +69,25 @@ def from_times(times: np.ndarray, seconds: float = 1.0) -> Rate:
     >>> from_times(np.round(np.arange(20480) / 20480, 3)).hz
     20480.0
     """
-    times = times.astype(np.float64)
+    times = np.asarray(times, np.float64)
     if not np.isfinite(times).all():
         raise _uneven(np.argmin(np.isfinite(times)), "has no value")
     steps = np.diff(times)
-    if steps.min() < 0:
+    if (steps < 0).any():
         raise _uneven(np.argmin(steps) + 1, "runs backwards")
+    # Where a rounded time repeats, only the samples at which it ticks over tell the time.
+    ticks = np.flatnonzero(np.concatenate([[steps.all()], steps > 0]))
+    if len(ticks) < 2:
+        return None
     if steps.max() > 1.6 * np.quantile(steps[steps > 0], 0.99, method="lower"):
         raise _uneven(np.argmax(steps) + 1, "has a gap")
-    position = np.arange(len(times)) - (len(times) - 1) / 2
-    elapsed = times - times[0]
+    position, elapsed = ticks - ticks.mean(), times[ticks] - times[ticks[0]]
     step = float(position @ elapsed / (position @ position))
     scatter = float(np.ptp(elapsed - step * position))
     if scatter > max(step / 2, 1.1 * _resolution(times)):
         raise _uneven(np.argmax(np.abs(steps - step)) + 1, "is least regular")
-    doubt = scatter / float(elapsed[-1])
-    precision = doubt * max(0.05, 3 / math.sqrt(len(times))) + 1e-9
+    doubt = max(scatter, 0.0 if steps.all() else step) / float(elapsed[-1])
+    precision = doubt * max(0.05, 3 / math.sqrt(len(ticks))) + 1e-9
     return Rate(_roundest(1 / (step * seconds), precision), doubt)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from jaxbearing.data import formats, limits, rates
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.channels import Channel, choose, missing_values
+from jaxbearing.data.columns import SPECTRUM
 from jaxbearing.data.cwru import catalogue
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
@@ -92,6 +93,8 @@ def read_contents(path: str | os.PathLike[str]) -> Contents:
                 "it holds no signal, at most times or counters. "
                 "Export the samples, and check that the file is not cut off."
             )
+        if all(channel.defect == SPECTRUM for channel in channels):
+            raise InputError(SPECTRUM)
         limits.check_channels(len(channels))
     with file.open("rb") as stream:
         checksum = hashlib.file_digest(stream, "sha256").hexdigest()

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.conditions import Condition
+from jaxbearing.data.labels import as_label
 from jaxbearing.data.rates import Rate
 from jaxbearing.data.reading import Contents, read_contents
 from jaxbearing.data.recording import Recording
@@ -78,7 +79,7 @@ class Row:
             mode=self.mode,
             severity=self.severity,
             condition=recording.condition if self.condition is None else self.condition,
-            bearing_id=specimen and specimen.lower(),
+            bearing_id=specimen and as_label(specimen),
             point=self.point,
             split=self.split,
         )

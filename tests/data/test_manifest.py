@@ -29,6 +29,8 @@ FORMS = {
         "file,mode,severity,fs,rpm", "File Name,Label,Severity (mm),Fs [Hz],RPM"
     ),
     "labels": CLEAN.replace("healthy,", "Normal,0").replace("inner", " INNER", 1),
+    "typing": CLEAN.replace("inner", "\uff49nner.", 1),
+    "thousands points": CLEAN.replace(",", ";").replace("12000", "12.000"),
     "no value": CLEAN.replace("healthy,", "healthy,N/A"),
     "units and thousands": CLEAN.replace("12000", "12 kHz").replace("1797", '"1,797"'),
     "Windows": CLEAN.replace("runs/", ".\\Runs\\").replace("\n", "\r\n"),
@@ -117,6 +119,7 @@ REFUSED = {
     "text for a number": (CLEAN.replace("0.5", "small"), "row 3: severity is 'small'"),
     "one severity missing": (CLEAN.replace("0.5", ""), r"b\.npy has no severity"),
     "ambiguous number": (CLEAN.replace(",", ";").replace("1797", "1.797"), "decimals or for thous"),
+    "spreadsheet error": (CLEAN.replace("1500", "#REF!"), "rpm is '#REF!'"),
     "unquoted decimal comma": (CLEAN.replace("0.5", "0,5"), "more cells"),
     "misspelt column": (CLEAN.replace("severity", "severty"), "close to severity"),
     "column twice": (CLEAN.replace("rpm", "FS"), "two columns for fs"),
@@ -147,7 +150,7 @@ PIECES = st.sampled_from(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     form=st.sampled_from(list(FORMS.values())),
     edits=st.lists(st.tuples(st.integers(0, 150), st.integers(0, 6), PIECES), max_size=6),

@@ -20,7 +20,13 @@ WRITINGS = {
 @pytest.mark.parametrize("writing", WRITINGS)
 @pytest.mark.parametrize("fs", [1000, 8192, 12_000, 20_480, 44_100, 51_200, 97_656])
 def test_rounded_times_give_the_rate(writing, fs):
-    assert from_times(WRITINGS[writing](np.arange(30_000) / fs)).hz == pytest.approx(fs, rel=5e-5)
+    assert from_times(WRITINGS[writing](np.arange(30_000) / fs)).hz == pytest.approx(fs, rel=1e-5)
+
+
+def test_times_in_whole_seconds():
+    times = np.floor(0.7 + np.arange(100_000) / 20_480)
+    assert from_times(times).hz == 20_480
+    assert from_times(times[:15_000]) is None
 
 
 @pytest.mark.parametrize("fs", [1000, 12_000])

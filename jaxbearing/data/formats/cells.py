@@ -16,7 +16,8 @@ _NUMBER = re.compile(
     + r"(,\d+)?",
     re.IGNORECASE | re.ASCII,
 )
-_STAMP = re.compile(rf"([\w./-]{{6,12}}[ T])?{CLOCK}(Z|[-+]\d\d:?\d\d| [AP]M)?", re.ASCII)
+_DATE = r"[\w./-]{6,12}|\d\d? [A-Za-z]+ \d{2,4}|[A-Za-z]+ \d\d?,? \d{2,4}"
+_STAMP = re.compile(rf"(({_DATE})[ T])?{CLOCK}(Z|[-+]\d\d:?\d\d| [AP]M)?", re.ASCII)
 
 
 class Kind(Enum):

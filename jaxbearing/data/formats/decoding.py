@@ -6,17 +6,18 @@ import charset_normalizer
 
 from jaxbearing.errors import InputError
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+# Among all code pages, a few accented letters in a table of numbers are mostly guessed wrong.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def read_text(path: Path) -> str:
     """A file's text, with "\\n" at the end of each line."""
     # Columns of numbers look like noise to the detector, so it is not asked how tidy they are.
-    decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1000).best()
     text = "\0" if decoded is None else str(decoded).rstrip("\0\x1a")
     if "\0" in text:
         raise InputError(
             "it is neither text nor in a known binary format. "
             "Export it as CSV, WAV, MATLAB, npy, xlsx, TDMS or UFF."
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from jaxbearing.data import limits
 from jaxbearing.data.channels import Channel
-from jaxbearing.data.columns import spectrum_error
+from jaxbearing.data.columns import SPECTRUM
 from jaxbearing.data.formats import text
 from jaxbearing.data.formats.decoding import read_text
+from jaxbearing.errors import InputError
 
 _SEGMENT_HEADER = re.compile(r"\n(?:Notes|Channels)[\t,].*(?:\n.*){1,30}?\nX_Value.*")
 
@@ -18,7 +19,7 @@ def read(path: Path) -> list[Channel]:
     limits.check_size(path.stat().st_size, limits.MAX_TEXT_BYTES)
     header, heading, values = read_text(path).partition("\nX_Value")
     if any(dimension.startswith("Freq") for dimension in _field(header, "X_Dimension")):
-        raise spectrum_error()
+        raise InputError(SPECTRUM)
     channels = text.parse(header + heading + _SEGMENT_HEADER.sub("", values))
     units = _field(header, "Y_Unit_Label")
     if len(units) != len(channels):

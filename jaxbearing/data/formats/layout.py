@@ -27,11 +27,17 @@ class Shape(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Shape":
-        """The commonest shape among rows that hold a number, the latest of them in a tie."""
+        """The commonest shape, in which any column that often holds a number is one of numbers."""
         shapes = [tuple(map(kind_of, row)) for row in reversed(rows)]
         counted = Counter(shape for shape in shapes if Kind.NUMBER in shape)
+        commonest = counted.most_common(1)[0][0] if counted else ()
+        columns = zip(*(shape for shape in shapes if len(shape) == len(commonest)), strict=True)
+        kinds = tuple(
+            Kind.NUMBER if 4 * column.count(Kind.NUMBER) > len(column) else kind
+            for kind, column in zip(commonest, columns, strict=False)
+        )
         fractions = any(re.search(r"\d[.,]\d", cell) for row in rows for cell in row[1:])
-        return cls(counted.most_common(1)[0][0] if counted else (), fractions)
+        return cls(kinds, fractions)
 
     @property
     def columns(self) -> list[int]:
@@ -40,11 +46,20 @@ class Shape(NamedTuple):
 
     def fits(self, row: Row) -> bool:
         """Whether a row is one of values, perhaps damaged, and not one of names or notes."""
+        if len(row) == len(self.kinds) > 1 and self._begins_like_values(row):
+            return True
         pairs = list(zip(map(kind_of, row), self.kinds[: self.columns[-1] + 1], strict=False))
-        if len(row) == len(self.kinds) and pairs[self.columns[0]][0] is not Kind.BLANK:
-            pairs = pairs[: self.columns[0] + 1]  # A whole row is judged by how it begins.
         intruder = any(kind is Kind.TEXT and usual is not Kind.TEXT for kind, usual in pairs)
         return not intruder and any(kind in _VALUES and usual in _VALUES for kind, usual in pairs)
+
+    def _begins_like_values(self, row: Row) -> bool:
+        """With a number, or with a mangled one that only values follow."""
+        first, *others = (row[index] for index in self.columns)
+        if any(row[index] for index in range(self.columns[0]) if self.kinds[index] is Kind.BLANK):
+            return False
+        mangled = others and re.search(r"\d[.,\uff0e]\d", first)
+        followed = all(kind_of(cell) in _VALUES for cell in others)
+        return kind_of(first) in _VALUES or bool(mangled and followed)
 
 
 def first_value_row(rows: Iterable[Row], shape: Shape) -> int | None:
@@ -77,7 +92,8 @@ def _is_numbered_header(row: Row, shape: Shape) -> bool:
 
 def names_and_units(above: Sequence[Row], shape: Shape) -> list[tuple[str, str | None]]:
     """Each value column's name and unit, from the rows above the values."""
-    rows = [_at(row, shape) for row in above if any(re.search(r"\w", cell) for cell in row)]
+    cells = [_at(row, shape) for row in above if any(re.search(r"\w", cell) for cell in row)]
+    rows = [row for row in cells if stated_settings(["\t".join(row)]) == Settings()]
     units = [""] * len(shape.columns)
     if len(rows) > 1 and _is_header(rows[-2]) and all(map(_is_unit, rows[-1])):
         units = [cell.strip("()[]") for cell in rows.pop()]
@@ -91,9 +107,9 @@ def _at(row: Row, shape: Shape) -> list[str]:
 
 
 def _is_header(cells: Row) -> bool:
-    """Every column has a name, but perhaps a leading index, and the row states no setting."""
-    named = all(cells[1:]) and any(cells)
-    return named and stated_settings(["\t".join(cells)]) == Settings()
+    """Every column has a name, but perhaps a leading index, and no name is a date or a value."""
+    has_value = any(re.fullmatch(r"-?\d+[-./:,][-\d./:, ]+", cell) for cell in cells)
+    return all(cells[1:]) and any(cells) and not has_value
 
 
 def _is_unit(cell: str) -> bool:

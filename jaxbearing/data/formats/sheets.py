@@ -20,7 +20,9 @@ def read_sheets(path: Path, limit: int) -> dict[str, list[list[str]]]:
         path.open("rb") as file,
         CalamineWorkbook.from_filelike(file) as book,
     ):
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
         return {
             name: [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
             for name, sheet in sheets.items()

@@ -11,7 +11,7 @@ from nptdms.log import log_manager
 
 from jaxbearing.data import rates
 from jaxbearing.data.channels import Channel
-from jaxbearing.data.columns import signals, spectrum_error
+from jaxbearing.data.columns import SPECTRUM, signals
 from jaxbearing.data.settings import Settings, stated_settings
 from jaxbearing.errors import InputError
 
@@ -38,7 +38,7 @@ def _column(name: str, stored: Any) -> Channel:
     if values.dtype.kind == "M":
         return Channel(name, (values - values[0]) / np.timedelta64(1, "s"), unit="s")
     is_spectrum = str(stored.properties.get("wf_xunit_string")).casefold() == "hz"
-    defect = str(spectrum_error()) if is_spectrum else None
+    defect = SPECTRUM if is_spectrum else None
     return Channel(name, values, unit=stored.properties.get("unit_string") or None, defect=defect)
 
 

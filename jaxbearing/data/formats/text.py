@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from jaxbearing.data import limits
@@ -16,8 +17,8 @@ from jaxbearing.data.settings import stated_settings
 from jaxbearing.errors import InputError
 
 _MARGIN = 2000  # Lines of notes that may stand above the values, and below them.
-_SAMPLE = 60
-_WIDE = 64
+_SAMPLE = 60  # Lines that decide the dialect and the shape.
+_WIDE = 64  # A table wider than this, and wider than long, has a channel in each row.
 _NO_NUMBERS = "it holds no column of numbers. Export the samples, one in each row."
 _CUT_OFF = "its last row is incomplete, so it is probably cut off. Copy or export it again."
 
@@ -66,7 +67,7 @@ def _columns(above: Sequence[str], body: bytes, dialect: Dialect, shape: Shape) 
 
 
 def _first_lines(text: str, count: int) -> list[str]:
-    return [match[0] for match, _ in zip(re.finditer("(?m)^.*", text), range(count), strict=False)]
+    return [match[0] for match in islice(re.finditer("(?m)^.*", text), count)]
 
 
 def _sample_of(top: Sequence[str]) -> list[str]:

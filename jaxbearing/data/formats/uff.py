@@ -8,7 +8,7 @@ import pyuff
 
 from jaxbearing.data import rates
 from jaxbearing.data.channels import Channel
-from jaxbearing.data.columns import spectrum_error
+from jaxbearing.data.columns import SPECTRUM
 from jaxbearing.errors import InputError
 
 _FUNCTION = 58
@@ -27,7 +27,7 @@ def read(path: Path) -> list[Channel]:
         )
     responses = [function for function in functions if _is_time_response(function)]
     if not responses:
-        raise spectrum_error()
+        raise InputError(SPECTRUM)
     return [_channel(response) for response in responses]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from jaxbearing.data.channels import Channel
-from jaxbearing.data.columns import SHORTEST_SIGNAL, signals, spectrum_error
+from jaxbearing.data.columns import SHORTEST_SIGNAL, SPECTRUM, signals
 from jaxbearing.data.limits import check_channels
 from jaxbearing.data.settings import Settings, stated_settings
 from jaxbearing.errors import InputError
@@ -24,8 +24,9 @@ def channels_in(variables: Mapping[str, Any]) -> list[Channel]:
     numeric = {name: a for name, a in arrays.items() if a.dtype.kind in "iufc" and a.size > 1}
     long = {name: a for name, a in numeric.items() if max(a.shape) >= SHORTEST_SIGNAL}
     real = {name: a for name, a in (long or numeric).items() if a.dtype.kind != "c"}
+    check_channels(len(real))
     if long and not real:
-        raise spectrum_error()
+        raise InputError(SPECTRUM)
     tables: dict[tuple[int, Settings], list[Channel]] = defaultdict(list)
     for name, array in real.items():
         if array.ndim <= 2:

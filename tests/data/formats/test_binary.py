@@ -134,6 +134,13 @@ def test_spectra_are_refused(tmp_path):
             read(path, fs=FS)
 
 
+def test_a_signal_saved_beside_its_spectrum(tmp_path):
+    np.savez(tmp_path / "x.npz", acc=X, f=np.arange(301), psd=abs(np.fft.rfft(X)), fs=FS)
+    np.testing.assert_array_equal(read(tmp_path / "x.npz", channel="acc").samples, X)
+    with pytest.raises(InputError, match="spectrum"):
+        read(tmp_path / "x.npz", channel="psd")
+
+
 def test_each_struct_keeps_its_own_rate(tmp_path):
     runs = {"slow": {"x": X, "fs": 1000}, "fast": {"x": Y, "fs": 4000}, "rpm": 1500}
     scipy.io.savemat(tmp_path / "runs.mat", runs)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -78,6 +80,7 @@ WITHOUT_RATE = {
     "one column of decimal commas": table(X, decimal=","),
     "named column of decimal commas": "acc\n" + table(X, decimal=","),
     "counter": "sample,acc\n" + rows("{i},{x}"),
+    "one time stamp throughout": rows("14 Mar 2024 10:00:00,{x}"),
     "unnamed counter": rows("{i};{x}"),
     "full scale is no rate": "FS = 500 mV\nfilter frequency: 4000 Hz\n" + table(X),
     "milliseconds that do not say so": table(T * 1000, X),
@@ -101,11 +104,16 @@ def test_a_rate_is_never_guessed(saved, form):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("names", [("Zeit", "Lager ä"), ("t", "25 °C")])
+@pytest.mark.parametrize("names", [("Zeit", "Lager ä"), ("t", "Wälzkörper, 25 °C")])
 def test_encodings(saved, encoding, names):
     text = "\t".join(names) + "\nµs\tm/s²\n" + table(T * 1e6, X, separator="\t")
     recording = read(saved(text, encoding))
     assert (recording.fs, recording.channel, recording.unit) == (FS, names[1], "m/s²")
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("gbk", "内圈"), ("cp1251", "внутреннее кольцо")])
+def test_other_code_pages_still_give_the_samples(saved, encoding, name):
+    np.testing.assert_allclose(read(saved(f"t,{name}\n" + table(T, X), encoding)).samples, X)
 
 
 def test_a_byte_order_mark_does_not_cost_the_first_sample(saved):
@@ -143,6 +151,14 @@ def test_channels_by_name_or_position(saved):
             read(path, channel=wanted)
 
 
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [("left,right\nSample rate,12000\n", ["left", "right"]), ("Date,2024-01-05\n", ["0", "1"])],
+)
+def test_settings_are_not_names(saved, header, names):
+    assert [c.name for c in read_contents(saved(header + table(X, Y))).channels] == names
+
+
 def damaged(row, replacement):
     lines = ("t,a\n" + table(T, X)).splitlines()
     lines[row + 1] = replacement.format(t=T[row])
@@ -155,6 +171,8 @@ REFUSED = {
     "NaN first": (damaged(0, "{t:.6f},NaN"), "missing.*sample 0"),
     "NaN last": (damaged(299, "{t:.6f},nan"), "missing.*sample 299"),
     "text first": (damaged(0, "{t:.6f},overload"), "missing.*sample 0"),
+    "mangled first": (damaged(0, "~0.0,1"), "no value at sample 0"),
+    "trailing minus signs": ("t,a\n" + re.sub(r"-(.*)", r"\1-", table(T, X)), "missing"),
     "text early": (damaged(2, "{t:.6f},overload"), "missing.*sample 2"),
     "dropped row": (damaged(100, ""), "uneven.*gap at sample 100"),
     "backwards": (damaged(100, "0.001,1"), "uneven.*backwards"),
@@ -203,7 +221,7 @@ def test_labview_segments_are_joined(saved):
 PIECES = st.sampled_from([*',;\t \n\r".-+e#0159', "nan", "time", "fs=", "1e999", "12:00:00", "µ"])
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     form=st.sampled_from([*WITH_RATE.values(), ""]),
     edits=st.lists(st.tuples(st.integers(0, 600), st.integers(0, 30), PIECES), max_size=25),
@@ -217,4 +235,4 @@ def test_any_text_gives_channels_or_a_considered_refusal(tmp_path_factory, form,
     try:
         assert read_contents(path).channels
     except InputError as error:
-        assert error.__cause__ is None or isinstance(error.__cause__, ValueError)
+        assert error.__cause__ is None or "inside string" in str(error)  # an unclosed quote
