@@ -10,12 +10,17 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Estimator": "methods.estimator",
+    "FeatureTransformer": "api.estimators",
     "InputError": "errors",
     "Method": "methods.method",
+    "MethodClassifier": "api.estimators",
+    "Model": "methods.model",
     "Network": "methods.network",
     "Recording": "data.recording",
     "benchmark": "api.benchmark",
     "diagnose": "api.diagnose",
+    "diagnose_many": "api.diagnose",
+    "diagnose_plant": "api.diagnose",
     "energy_matrix": "signal.energy",
     "get_method": "methods.table",
     "inspect": "api.inspect",

@@ -64,7 +64,7 @@ def band_levels(windows: Windows) -> Signatures:
 
 
 def in_blocks(rows: np.ndarray, owners: np.ndarray) -> list[np.ndarray]:
-    """Each recording's consecutive rows in groups of at least `BLOCK`, or in one if it has fewer."""
+    """Each recording's rows in groups of at least `BLOCK`, or in one if it has fewer."""
     runs = np.split(rows, np.flatnonzero(np.diff(owners)) + 1)
     return [b for run in runs if len(run) for b in np.array_split(run, len(run) // BLOCK or 1)]
 
