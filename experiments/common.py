@@ -64,8 +64,7 @@ class Experiment(Report):
                 data,
                 method=[self.method(method) for method in methods],
                 splits=self.splits(splits),
-                store=self.out / STORE,
-                **options,
+                **{"store": self.out / STORE} | options,
             )
         self._found.append(found)
         for warning in divergence_warnings(found.results):

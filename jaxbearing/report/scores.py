@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from math import isnan
 
+import numpy as np
+
 from jaxbearing.evaluation.audit import Finding
 from jaxbearing.evaluation.benchmark import Benchmark
 from jaxbearing.evaluation.comparison import Comparison, compare_all
@@ -112,7 +114,8 @@ def audit_table(audits: Mapping[str, Sequence[Finding]]) -> Table:
 
 def difference(comparison: Comparison) -> str:
     """A paired difference and its interval, in points."""
-    mean, low, high = (100 * value for value in comparison[2:5])
+    values = comparison.difference, comparison.low, comparison.high
+    mean, low, high = 100 * np.clip(values, -1, 1)
     if isnan(mean):
         return "diverged"
     interval = "no spread" if isnan(low) else f"{low:.2f} to {high:.2f}"

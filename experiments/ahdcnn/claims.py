@@ -1,0 +1,119 @@
+"""Each claim of the paper beside what was measured, with a verdict that follows fixed rules."""
+
+from collections.abc import Iterator, Sequence
+
+from experiments.ahdcnn import paper
+from experiments.ahdcnn.accuracy import head_score
+from experiments.ahdcnn.noise import READINGS
+from experiments.ahdcnn.runs import FIXED, RATES, RULE, by_batch_size, by_rate, clean, noisy
+from experiments.ahdcnn.sizes import mean_score, size_results
+from experiments.ahdcnn.training import convergence, show_epoch
+from experiments.common import SUMMARY, Experiment
+from jaxbearing.evaluation.comparison import Comparison, compare
+from jaxbearing.report.scores import difference
+from jaxbearing.report.table import Table
+
+TOLERANCE = 1.0  # points of accuracy
+SPEED_UP = 2  # the paper's own ratio of epochs is 3
+MODERATE_RATES = RATES[2:-1]
+
+Claim = tuple[str, str | None, str, str | None]  # what, the paper's figure, ours, the verdict
+
+
+def judge_claims(experiment: Experiment) -> None:
+    """The summary at the top of the page."""
+    claims = [
+        claim
+        for group in (_accuracies, _leads, _training, _noise, _sizes)
+        for claim in group(experiment)
+    ]
+    if experiment.quick:
+        claims = [(*claim[:3], None) for claim in claims]
+    caption = (
+        f"Accuracies are in %, and hold if ours is at most {TOLERANCE:g} point below the paper's. "
+        "A lead is in points: it holds if its 95% interval is above 0, is reversed if that is "
+        f"below 0, and is otherwise not shown. The rule must converge {SPEED_UP} times as fast, "
+        f"and the rate may move the accuracy by {TOLERANCE:g} point. Set B unless stated. No noise "
+        "added, except in the rows that name theirs. A quick run gives no verdicts."
+    )
+    experiment.section(SUMMARY)
+    header = ["claim", "paper", "ours", "verdict"]
+    experiment.table("claims", Table("The paper's claims", header, claims, caption))
+
+
+def reaches(ours: float, published: float) -> str:
+    """The verdict on an accuracy, with both in percent."""
+    return _verdict(ours >= published - TOLERANCE)
+
+
+def leads(comparisons: Sequence[Comparison]) -> str:
+    """The verdict on the claim that the first method is ahead in all of these comparisons."""
+    if any(each.higher is each.second for each in comparisons):
+        return "reversed"
+    return "holds" if all(each.higher for each in comparisons) else "not shown"
+
+
+def _verdict(holds: bool) -> str:
+    return "holds" if holds else "fails"
+
+
+def _accuracies(experiment: Experiment) -> Iterator[Claim]:
+    for loads in paper.LOADS:
+        ours, published = 100 * clean(experiment, loads)[RULE].mean, paper.TABLE_5[loads, RULE][-1]
+        yield f"Accuracy on set {loads}", f"{published}", f"{ours:.2f}", reaches(ours, published)
+
+
+def _leads(experiment: Experiment) -> Iterator[Claim]:
+    results = clean(experiment, "B")
+    for name, published in paper.LEADS.items():
+        comparison = compare(results[RULE], results[name])
+        yield f"Leads {name}", f"{published}", difference(comparison), leads([comparison])
+    lower = [
+        clean(experiment, loads)[RULE].summarise(score)[0]
+        < clean(experiment, loads)[FIXED].summarise(score)[0]
+        for loads in paper.LOADS
+        for score in (head_score(head, "loss") for head in paper.HEADS)
+    ]
+    ours = f"{sum(lower)} of {len(lower)}"
+    yield "Lower test loss, all sets and heads", "20 of 20", ours, _verdict(all(lower))
+
+
+def _training(experiment: Experiment) -> Iterator[Claim]:
+    rule, fixed = (convergence(clean(experiment, "B")[name]) for name in (RULE, FIXED))
+    yield (
+        "Epochs to converge, rule and fixed",
+        " and ".join(map(str, paper.EPOCHS_TO_CONVERGE.values())),
+        f"{show_epoch(rule)} and {show_epoch(fixed)}",
+        _verdict(rule <= fixed / SPEED_UP < float("inf")),
+    )
+
+    for rates in MODERATE_RATES, RATES:
+        swept = [r for r in by_rate(experiment) if r.method == RULE and r.learning_rate in rates]
+        low, high = (100 * extreme(r.mean for r in swept) for extreme in (min, max))
+        holds = high - low <= TOLERANCE and not any(r.diverged for r in swept)
+        claim = f"Rates {rates[0]} to {rates[-1]} do alike"
+        yield claim, "no figure", f"{low:.2f} to {high:.2f}", _verdict(holds)
+
+    sizes = by_batch_size(experiment)
+    chosen, best = sizes[paper.BATCH_SIZE], max(sizes, key=lambda size: sizes[size].mean)
+    verdict = leads([compare(chosen, other) for other in sizes.values() if other is not chosen])
+    yield "Best batch size", f"{paper.BATCH_SIZE}", f"{best}", verdict
+
+
+def _noise(experiment: Experiment) -> Iterator[Claim]:
+    for reference, reading in READINGS.items():
+        at = {(result.method, result.snr_db): result for result in noisy(experiment, reference)}
+        for snr in -8, 0:
+            ours, published = 100 * at[RULE, snr].mean, paper.TABLE_9[RULE][paper.SNRS.index(snr)]
+            yield f"{snr} dB {reading}", f"{published}", f"{ours:.2f}", reaches(ours, published)
+        rivals = [compare(at[RULE, snr], at[name, snr]) for name, snr in at if name != RULE]
+        behind = {each.first.snr_db for each in rivals if not each.difference > 0}
+        levels = len(paper.SNRS)
+        best = f"{levels - len(behind)} of {levels}"
+        yield f"Levels won, noise {reading}", f"{levels} of {levels}", best, leads(rivals)
+
+
+def _sizes(experiment: Experiment) -> Iterator[Claim]:
+    for name, results in zip(("known sizes", "0.028 in"), size_results(experiment), strict=True):
+        error = mean_score(results, "severity_error")
+        yield f"Size error in inches, {name}", "no figure", f"{error:.5f}", None
