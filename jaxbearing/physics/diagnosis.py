@@ -34,7 +34,7 @@ def diagnose_samples(samples: Samples, fs: float, rpm: float, orders: FaultOrder
     'inner'
     """
     found = [_diagnose_segment(each, fs, rpm, orders) for each in _segments(samples, fs, rpm)]
-    found.sort(key=_alarm, reverse=True)
+    found.sort(key=lambda each: each.urgency, reverse=True)
     first, speaker = found[0], found[1 if len(found) > 1 else 0]
     if first.verdict in PARTS and first.verdict not in (speaker.verdict, *speaker.also):
         if speaker.scores[first.verdict]:
@@ -42,10 +42,6 @@ def diagnose_samples(samples: Samples, fs: float, rpm: float, orders: FaultOrder
         reason = f"Only part of the recording points to the {PARTS[first.verdict]}."
         return replace(first, verdict="unclear", reason=reason)
     return speaker
-
-
-def _alarm(diagnosis: Diagnosis) -> tuple[bool, bool, float]:
-    return diagnosis.verdict in PARTS, diagnosis.verdict != "none", max(diagnosis.scores.values())
 
 
 def _segments(samples: Samples, fs: float, rpm: float) -> list[Samples]:

@@ -11,8 +11,9 @@ from jaxbearing.physics.lines import Lines
 from jaxbearing.physics.spectra import HARMONICS
 
 FALSE_ALARM = 1e-3  # The chance that noise alone passes for the lines of some fault.
+MIN_STRENGTH = 0.7  # Sound bearings have real but weaker lines at their fault frequencies.
+FAINT = MIN_STRENGTH / 3
 SMEAR = 0.015  # of a fault's frequency: how far uneven slip spreads each of its lines
-SIDEBANDS = 6  # on each side of a harmonic, that a strong fault is taken to explain
 SLOWEST_FAMILY = 13  # Impacts up to this many times slower are checked as the true source.
 
 # Which lines of its pattern measure a fault's strength. A damaged ball strikes irregularly, but
@@ -69,7 +70,10 @@ def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
     surprise = lines.line_surprise(best)
     if mode == "ball":  # It strikes in bursts, as it rolls its defect in and out of the track.
         surprise = np.maximum(surprise, lines.hump_surprise(best, reach))
-    depth = np.sqrt(lines.power(best, reach)[:, STRIKES[mode]].sum(-1))
+    power = lines.power(best, reach)
+    depth = np.sqrt(power[:, STRIKES[mode]].sum(-1))
+    if mode == "cage":  # An impact's high harmonics are about as strong as its low ones.
+        depth *= depth**2 > power[:, :HARMONICS].sum(-1) / 2
     strength = depth * _significant(surprise, trials=len(rig.orders) * len(best) * count)
     row = int(strength.argmax())
     hz = float(best[row, 0])
@@ -86,33 +90,11 @@ def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
     )
 
 
-def family(evidence: Evidence, lines: Lines, rig: Rig) -> Bool[np.ndarray, " bins"]:
-    """Every frequency at which this fault could put a line."""
-    harmonics = evidence.hz * np.arange(lines.hz[-1] / evidence.hz + 1)
-    cage = _cage_hz(evidence.mode, evidence.hz, rig)
-    spacings = {"inner": [rig.shaft_hz], "outer": [rig.shaft_hz, cage], "ball": [cage]}
-    offsets = np.outer(
-        np.arange(-SIDEBANDS, SIDEBANDS + 1), spacings.get(evidence.mode, [0])
-    ).ravel()
-    return lines.around(np.add.outer(harmonics, offsets).ravel())
-
-
-def is_shaft_sideband(evidence: Evidence, lines: Lines, rig: Rig) -> bool:
-    """Whether its line is just one rung of a ladder at the shaft's spacing.
-
-    The two race orders add up to a whole number, so a far sideband of one falls on the other.
-    """
-    below, own, above = lines.power_near(evidence.hz + rig.shaft_hz * np.arange(-1, 2))[
-        evidence.row
-    ]
-    return evidence.mode != "inner" and min(below, above) > own / 4
-
-
 def _harmonics(mode: str) -> np.ndarray:
     return np.arange(1, (2 if mode == "cage" else 1) * HARMONICS + 1)
 
 
-def _cage_hz(mode: str, hz: np.ndarray | float, rig: Rig) -> np.ndarray:
+def cage_hz(mode: str, hz: np.ndarray, rig: Rig) -> np.ndarray:
     """The cage's speed, with the slip that puts this fault at `hz`."""
     return hz * rig.orders.cage / getattr(rig.orders, mode)
 
@@ -125,7 +107,7 @@ def _pattern(mode: str, hz: Float[np.ndarray, " n"], rig: Rig) -> Float[np.ndarr
     first = harmonics[:, :2]
     if mode == "inner":
         return np.hstack([harmonics, first - rig.shaft_hz, first + rig.shaft_hz])
-    cage = _cage_hz(mode, first, rig)
+    cage = cage_hz(mode, first, rig)
     return np.hstack([harmonics, first - cage[:, :1], first + cage[:, :1], cage])
 
 

@@ -10,11 +10,19 @@ import numpy as np
 from jaxtyping import Array, Float
 
 from jaxbearing.signal.envelope import band_envelopes, demodulation_bands, modulation_power
-from jaxbearing.signal.whitening import fade, faded_spectrum, flatten, power, spectral_floor
+from jaxbearing.signal.whitening import (
+    LINE_LIMIT,
+    fade,
+    faded_spectrum,
+    flatten,
+    power,
+    spectral_floor,
+)
 
 HARMONICS = 4
-LINE_ORDERS = 0.5  # A tone is cut down to the power of the noise in this many orders.
+LINE_WIDTH = 1 / 8  # A tone is cut to the noise power in this share of the fastest fault's rate.
 MOST_LEVELS = 5
+WHOLE_BAND = 1  # the row of the whole spectrum, whitened
 AUDIBLE = 1e-7  # of the spectrum's greatest power; less is a filter's stop band
 
 
@@ -52,7 +60,7 @@ def measure_spectra(
     # The narrowest band still holds every harmonic of the fastest fault.
     halvings = math.log2(fs / (HARMONICS * top_order * shaft_hz))
     levels = min(max(int(halvings), 1), MOST_LEVELS)
-    limit = max(LINE_ORDERS * shaft_hz * size / fs, 3.0)
+    limit = float(max(LINE_WIDTH * top_order * shaft_hz * size / fs, LINE_LIMIT))
     modulation, vibration, heard = jax.device_get(
         _transform(padded, float(samples.size), limit, levels, 1 << (bins - 1).bit_length())
     )

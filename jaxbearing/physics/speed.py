@@ -5,7 +5,7 @@ from jaxtyping import Float
 
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.lines import Lines
-from jaxbearing.physics.spectra import Spectra
+from jaxbearing.physics.spectra import WHOLE_BAND, Spectra
 
 MAINS_HZ = (50.0, 60.0)
 SEARCH = 0.065  # How far from the stated speed a family of harmonics is believed,
@@ -51,9 +51,9 @@ def _near_fault(harmonic: np.ndarray, slack: np.ndarray, orders: FaultOrders) ->
 
 
 def _visible_lines(spectra: Spectra, shaft_hz: float) -> tuple[PerLine, PerLine, PerLine]:
-    """Each line but the mains': its frequency, its height, and the lines per Hz that are as high."""
+    """Each line but the mains': its frequency, its height, and how many per Hz are as high."""
     top = (SHAFT_HARMONICS + 0.5) * shaft_hz
-    rows = np.stack([spectra.vibration / spectra.vibration.max(), spectra.modulation[1]])
+    rows = np.stack([spectra.vibration / spectra.vibration.max(), spectra.modulation[WHOLE_BAND]])
     lines = Lines.find(rows, spectra.step, spectra.resolution, shaft_hz)
     for mains in MAINS_HZ:
         lines = lines.without(lines.multiples(mains))

@@ -1,23 +1,25 @@
 """From one segment's spectra to one verdict, with its reason in a sentence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from jaxtyping import Float
 
-from jaxbearing.physics.evidence import Evidence, Rig, family, is_shaft_sideband, weigh
+from jaxbearing.physics.evidence import FAINT, MIN_STRENGTH, Evidence, Rig
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.lines import Lines
-from jaxbearing.physics.spectra import HARMONICS, Spectra
+from jaxbearing.physics.rivals import family, settle
+from jaxbearing.physics.spectra import HARMONICS, WHOLE_BAND, Spectra
 from jaxbearing.physics.speed import MAINS_HZ, refine_speed
 
-MIN_STRENGTH = 0.7  # Sound bearings have real but weaker lines at their fault frequencies.
-FAINT = MIN_STRENGTH / 3
 SLIP = 0.02  # How far a fault may lie from its order. Twice that if the speed is unconfirmed.
 MIN_BANDWIDTH = 2000.0  # Hz. Bearings mostly ring above this, so less cannot rule a fault out.
 OBVIOUS = 30.0  # times the floor, which noise does not reach anywhere in the spectra
+OUTLINE_POINTS = 2000
 
 PARTS = {"inner": "inner race", "outer": "outer race", "ball": "ball", "cage": "cage"}
+NOTHING = "No fault's lines stand out, which does not prove the bearing healthy."
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Diagnosis:
         scores: Each fault's strength: 0 if noise or another fault explains its lines. A fault
             is named from `MIN_STRENGTH`.
         shares: How deeply each fault's lines modulate the unwhitened signal, for trends.
+            Empty if the recording could not be analysed.
         also: Further faults with evidence of their own.
         band: The demodulation band, in Hz, that shows the verdict best.
         spectrum: That band's envelope spectrum: a row of orders and a row of depths.
@@ -37,13 +40,18 @@ class Diagnosis:
 
     verdict: str
     reason: str
-    rpm: float
+    rpm: float | None
     speed_confirmed: bool = False
     scores: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PARTS, 0.0))
-    shares: dict[str, float] | None = None
+    shares: dict[str, float] = field(default_factory=dict)
     also: tuple[str, ...] = ()
     band: tuple[float, float] | None = None
-    spectrum: Float[np.ndarray, "2 bins"] | None = field(default=None, repr=False)
+    spectrum: Float[np.ndarray, "2 points"] | None = field(default=None, repr=False)
+
+    @property
+    def urgency(self) -> tuple[bool, bool, float]:
+        """A key that sorts `none` below `unclear` below any fault, and then by strength."""
+        return self.verdict in PARTS, self.verdict != "none", max(self.scores.values())
 
 
 def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
@@ -54,19 +62,15 @@ def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
     lines = every
     for hz in _steady_sources(rig).values():
         lines = lines.without(every.multiples(hz))
-    found, rival = _settle([weigh(mode, lines, rig) for mode in PARTS], lines, rig)
-    first, *others = found
-    also = tuple(each.mode for each in others if each.strength >= MIN_STRENGTH)
-    row = first.row if first.strength else 1
-    if rival:
-        verdict = "unclear"
-        reason = f"The same lines fit the {PARTS[first.mode]} and the {PARTS[rival.mode]}."
-    elif first.strength >= MIN_STRENGTH:
-        verdict, reason = first.mode, _describe(first, also, rig)
-    elif doubt := _doubt(first, every, lines, rig, spectra.bandwidth):
+    found, rival = settle(lines, rig)
+    leader, *others = found
+    also = [each for each in others if each.strength >= MIN_STRENGTH and not rival]
+    if doubt := next(_doubts(leader, rival, also, every, lines, rig, spectra.bandwidth), None):
         verdict, (reason, row) = "unclear", doubt
+    elif leader.strength >= MIN_STRENGTH:
+        verdict, reason, row = leader.mode, _describe(leader, also, rig), leader.row
     else:
-        verdict, reason = "none", "No fault's lines stand out, which does not prove it healthy."
+        verdict, reason, row = "none", NOTHING, WHOLE_BAND
     low, high = spectra.bands[row].tolist()
     by_mode = {each.mode: each for each in found}
     return Diagnosis(
@@ -76,10 +80,19 @@ def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
         speed_confirmed=refined is not None,
         scores={mode: by_mode[mode].strength for mode in PARTS},
         shares={mode: by_mode[mode].share for mode in PARTS},
-        also=also,
+        also=tuple(each.mode for each in also),
         band=(low, high),
-        spectrum=np.array([lines.hz / rig.shaft_hz, np.sqrt(spectra.modulation[row])], np.float32),
+        spectrum=_outline(spectra, row, rig),
     )
+
+
+def _outline(spectra: Spectra, row: int, rig: Rig) -> Float[np.ndarray, "2 points"]:
+    """One envelope spectrum, thinned to what a figure can show but with every peak kept."""
+    power = spectra.modulation[row]
+    stride = -(-power.size // OUTLINE_POINTS)
+    starts = np.arange(0, power.size, stride)
+    orders = (starts + (stride - 1) / 2) * spectra.step / rig.shaft_hz
+    return np.array([orders, np.sqrt(np.maximum.reduceat(power, starts))], np.float32)
 
 
 def _steady_sources(rig: Rig) -> dict[str, float]:
@@ -87,69 +100,60 @@ def _steady_sources(rig: Rig) -> dict[str, float]:
     return {"the shaft": rig.shaft_hz} | {f"{hz:g} Hz mains": 2 * hz for hz in MAINS_HZ}
 
 
-def _settle(
-    found: list[Evidence], lines: Lines, rig: Rig
-) -> tuple[list[Evidence], Evidence | None]:
-    """Give each line to one fault.
-
-    Returns the faults, the leader first and the others with what it leaves them, and the rival
-    if one explains the leader's lines as well as the leader explains the rival's.
-    """
-    leader, *others = sorted(found, key=lambda each: -each.strength)
-    if not others[0].strength:
-        return [leader, *others], None
-    rest = lines.without(family(leader, lines, rig))
-    left = [weigh(each.mode, rest, rig) if each.strength else each for each in others]
-    runner_up = others[0]
-    if runner_up.strength >= MIN_STRENGTH and runner_up.mode != "cage":
-        kept = weigh(leader.mode, lines.without(family(runner_up, lines, rig)), rig)
-        if kept.strength < FAINT <= left[0].strength:
-            return [runner_up, kept, *left[1:]], None
-        if kept.strength < FAINT:
-            return [leader, runner_up, *left[1:]], runner_up
-    left = [e._replace(strength=0.0) if is_shaft_sideband(e, lines, rig) else e for e in left]
-    return [leader, *left], None
-
-
-def _describe(evidence: Evidence, also: tuple[str, ...], rig: Rig) -> str:
+def _describe(evidence: Evidence, also: list[Evidence], rig: Rig) -> str:
     lines = f"{evidence.harmonics} harmonic{'s' * (evidence.harmonics != 1)}"
     if evidence.sidebands:
         lines += f" and {evidence.sidebands} sideband{'s' * (evidence.sidebands != 1)}"
-    second = "".join(f"; the {PARTS[mode]} has evidence of its own" for mode in also)
+    second = "".join(f"; the {PARTS[each.mode]} has evidence of its own" for each in also)
     return (
-        f"Impacts at {evidence.hz:.1f} Hz ({evidence.hz / rig.shaft_hz:.2f} times shaft speed) "
+        f"Impacts at {_frequency(evidence.hz, rig)} "
         f"match the {PARTS[evidence.mode]}, with {lines}{second}."
     )
 
 
-def _doubt(
-    best: Evidence, every: Lines, lines: Lines, rig: Rig, bandwidth: float
-) -> tuple[str, int] | None:
-    """Why `none` would claim too much, and the row of the spectra that shows it."""
-    excess = lines.excess * (lines.peaks > OBVIOUS) * (lines.hz > rig.shaft_hz / 4)
-    row, column = np.unravel_index(excess.argmax(), excess.shape)
-    stray = np.sqrt(excess[row, column])
-    if best.strength >= max(FAINT, stray):
-        return (
-            f"There are lines at the {PARTS[best.mode]} frequency, but at a strength of "
-            f"{best.strength:.2f}, below the {MIN_STRENGTH} that sound bearings can approach."
-        ), best.row
-    if stray >= MIN_STRENGTH / 2 or best.strength >= FAINT:
-        hz = lines.hz[column]
-        return (
-            f"A strong rhythm at {hz:.1f} Hz ({hz / rig.shaft_hz:.2f} times shaft speed) fits no "
-            "fault's pattern of lines: check the rpm and the bearing."
-        ), int(row)
+def _doubts(
+    leader: Evidence,
+    rival: str | None,
+    also: list[Evidence],
+    every: Lines,
+    lines: Lines,
+    rig: Rig,
+    bandwidth: float,
+) -> Iterator[tuple[str, int]]:
+    """Why a fault's name, or `none`, would claim too much, and the row that shows it."""
+    part = PARTS[leader.mode]
+    if rival:
+        yield f"The same lines fit the {part} and the {PARTS[rival]}.", leader.row
+    depth, hz, row = _strongest_stray(lines, [leader, *also] if leader.strength else [], rig)
+    if depth > max(leader.strength, MIN_STRENGTH / 2):
+        rhythm = f"A strong rhythm at {_frequency(hz, rig)}"
+        yield f"{rhythm} fits no fault's pattern of lines: check the rpm and the bearing.", row
+    if leader.strength >= MIN_STRENGTH:
+        return
+    if leader.strength >= FAINT:
+        reason = f"The {part} has lines of strength {leader.strength:.2f}, as sound bearings may"
+        yield f"{reason}; a fault is named from {MIN_STRENGTH}.", leader.row
     for source, hz in _steady_sources(rig).items():
-        overtones = every.multiples(hz) & (every.hz > 1.5 * hz)
-        strength = np.sqrt(np.sort(every.excess[:, overtones])[:, -HARMONICS:].sum(-1))
+        overtones = every.excess[:, every.multiples(hz) & (every.hz > 1.5 * hz)]
+        strength = np.sqrt(np.sort(overtones)[:, -HARMONICS:].sum(-1))
         if strength.max() >= MIN_STRENGTH:
             reason = f"Strong impacts keep step with {source}, and could hide a bearing's."
-            return reason, int(strength.argmax())
-    needed = max(MIN_BANDWIDTH, 2 * max(rig.orders) * rig.shaft_hz)
+            yield reason, int(strength.argmax())
+    needed = max(MIN_BANDWIDTH, 2 * HARMONICS * max(rig.orders) * rig.shaft_hz)
     if bandwidth < needed:
-        return (
-            f"The signal reaches only {bandwidth:.0f} Hz, and it takes {needed:.0f} Hz "
-            "to rule out a bearing's ringing."
-        ), 1
-    return None
+        reason = f"The signal reaches only {bandwidth:.0f} Hz, and it takes {needed:.0f} Hz"
+        yield f"{reason} to rule out this bearing's ringing.", WHOLE_BAND
+
+
+def _strongest_stray(lines: Lines, faults: list[Evidence], rig: Rig) -> tuple[float, float, int]:
+    """The depth, frequency and row of the strongest line that nothing explains."""
+    unexplained = lines.hz > rig.shaft_hz / 4
+    for fault in faults:
+        unexplained &= ~family(fault, lines, rig)
+    excess = lines.excess * ((lines.peaks > OBVIOUS) & unexplained)
+    row, column = np.unravel_index(excess.argmax(), excess.shape)
+    return float(np.sqrt(excess[row, column])), lines.hz[column], int(row)
+
+
+def _frequency(hz: float, rig: Rig) -> str:
+    return f"{hz:.1f} Hz ({hz / rig.shaft_hz:.2f} times shaft speed)"

@@ -70,11 +70,12 @@ def envelope_spectra(
     Entry `i` of the last axis is the depth of modulation at `ORDERS[i]` times the shaft speed.
     `fs` and `rpm` are one number, or one per window. With `levels=1` the only band is the whole.
     """
-    x = unit_variance(x)
-    points = 1 << (x.shape[-1] // 2 - 1).bit_length()
-    squared = modulation_power(band_envelopes(white_spectrum(x), levels, points), points)
-    revolutions = jnp.broadcast_to(x.shape[-1] * (jnp.asarray(rpm) / 60) / fs, x.shape[:-1])
-    return _on_orders(squared, revolutions[..., None].astype(x.dtype))
+    unit = unit_variance(x)
+    *batch, length = unit.shape
+    points = 1 << (length // 2 - 1).bit_length()
+    squared = modulation_power(band_envelopes(white_spectrum(unit), levels, points), points)
+    revolutions = jnp.broadcast_to(length * (jnp.asarray(rpm) / 60) / fs, batch)
+    return _on_orders(squared, revolutions[..., None].astype(unit.dtype))
 
 
 @partial(jax.jit, static_argnames="levels")

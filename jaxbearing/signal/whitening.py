@@ -19,9 +19,8 @@ DYNAMIC_RANGE = 1e-9  # Power this far below the mean is rounding error, and is 
 @jax.jit
 def whiten(x: ArrayLike) -> Float[Array, "... n"]:
     """Each window with a flat spectrum and its lines cut down to the noise, at unit variance."""
-    x = unit_variance(x)
-    white = white_spectrum(x)
-    return unit_variance(jnp.fft.irfft(white, x.shape[-1]))
+    unit = unit_variance(x)
+    return unit_variance(jnp.fft.irfft(white_spectrum(unit), unit.shape[-1]))
 
 
 def white_spectrum(x: Float[Array, "... n"]) -> Complex[Array, "... bins"]:

@@ -1,0 +1,130 @@
+"""From what a user points at to a diagnosed recording, with one bad file stopping no other."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jaxbearing.data.blame import blaming
+from jaxbearing.data.channels import missing_values
+from jaxbearing.data.rates import Rate, settle
+from jaxbearing.data.reading import Contents, check_rpm, read, read_contents
+from jaxbearing.data.recording import Recording
+from jaxbearing.data.rows import Row
+from jaxbearing.errors import InputError
+from jaxbearing.evaluation.plant import Measurement
+from jaxbearing.physics.diagnosis import diagnose_samples
+from jaxbearing.physics.geometry import FaultOrders, fault_orders
+from jaxbearing.physics.levels import UNITS, known_unit, measure_levels
+from jaxbearing.progress import task
+
+File = str | Path
+Source = File | Recording | ArrayLike
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """Opens and diagnoses sources, with the options of `jaxbearing.diagnose`."""
+
+    fs: float | None = None
+    channel: str | int | None = None
+    rpm: float | None = None
+    bearing: str | None = None
+    orders: str | Mapping[str, float] | FaultOrders | None = None
+    unit: str | None = None
+
+    def __post_init__(self) -> None:
+        fault_orders(self.bearing, self.orders)
+        if self.unit is not None and not known_unit(self.unit):
+            raise InputError(f"The unit {self.unit!r} is not known. Use: {', '.join(UNITS)}.")
+
+    def measure_all(self, sources: Sequence[Source | Row]) -> list[Measurement]:
+        """One measurement for each source. It is an error only if none can be used."""
+        found = []
+        with task("Diagnosing", len(sources)) as advance:
+            for source in sources:
+                found.append(self._measure(source))
+                advance(1)
+        if all(each.failed for each in found):
+            rest = f" None of the other {len(found) - 1} could be used." if len(found) > 1 else ""
+            raise InputError(found[0].reason + rest if found else "Name at least one recording.")
+        return found
+
+    def open(self, source: Source | Row) -> Recording:
+        """The source's samples, with all that is known about them."""
+        orders = fault_orders(self.bearing, self.orders)
+        if isinstance(source, Row):
+            recording = source.read(
+                fs=self.fs, channel=self.channel, rpm=self.rpm, orders=orders, reader=self._reader
+            )
+            _check_type(source, recording)
+            return replace(recording, unit=source.unit or self.unit or recording.unit)
+        if isinstance(source, str | os.PathLike):
+            source = read(source, fs=self.fs, channel=self.channel)
+        with blaming(_name(source)):
+            recording = _as_recording(source, self.fs)
+            rpm = recording.rpm if self.rpm is None else self.rpm
+            check_rpm(rpm)
+        unit = self.unit or recording.unit
+        return replace(recording, rpm=rpm, orders=orders or recording.orders, unit=unit)
+
+    @cached_property
+    def _reader(self) -> Callable[..., Contents]:
+        """Rows that follow each other through the channels of a file read it once."""
+        return lru_cache(maxsize=1)(read_contents)
+
+    def _measure(self, source: Source | Row) -> Measurement:
+        file = _name(source)
+        try:
+            recording = self.open(source)
+            with blaming(f"{source.place}: {file}" if isinstance(source, Row) else file):
+                if recording.rpm is None:
+                    raise InputError("its shaft speed is not known. Give it with --rpm.")
+                if recording.orders is None:
+                    raise InputError("its bearing is not known. Give --bearing or --orders.")
+        except InputError as error:
+            return Measurement("unclear", str(error), None, file=file, failed=True)
+        found = diagnose_samples(recording.samples, recording.fs, recording.rpm, recording.orders)
+        levels = measure_levels(recording.samples, recording.fs, recording.unit)
+        return Measurement(**vars(found), file=file, orders=recording.orders, levels=levels)
+
+
+def _name(source: Source | Row) -> str:
+    if isinstance(source, Row):
+        return source.file
+    if isinstance(source, Recording):
+        return source.source
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else "array"
+
+
+def _as_recording(source: Recording | ArrayLike, fs: float | None) -> Recording:
+    samples = np.asarray(source.samples if isinstance(source, Recording) else source).squeeze()
+    if samples.ndim != 1 or samples.dtype.kind not in "iuf":
+        raise InputError(
+            f"it is {samples.dtype} with shape {samples.shape}. Give one channel of real "
+            "samples, or pass several sources to diagnose_many."
+        )
+    if defect := missing_values(samples):
+        raise InputError(defect)
+    fs = settle(Rate(source.fs) if isinstance(source, Recording) else None, fs)
+    if fs is None:
+        raise InputError("its sample rate is not known. Give fs.")
+    if isinstance(source, Recording):
+        return replace(source, samples=samples)
+    return Recording(samples, fs)
+
+
+def _check_type(row: Row, recording: Recording) -> None:
+    """A cell that looks like an unknown type must not borrow the orders of another bearing."""
+    if (
+        row.bearing
+        and not row.orders
+        and (re.search(r"\d{3}", row.bearing) or not recording.orders)
+    ):
+        with blaming(row.place):
+            fault_orders(row.bearing)
