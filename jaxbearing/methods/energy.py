@@ -25,7 +25,7 @@ class EnergyFeatures:
 
     wavelet: str = "db20"
     level: int = 8
-    floor: float | None = 1e-6
+    floor: float | None = 1e-5
 
     @partial(jax.jit, static_argnums=0)
     def __call__(self, windows: Windows) -> Float[Array, "n rows columns"]:
@@ -53,15 +53,16 @@ _RECIPE = Network(
 def ahdcnn() -> Method:
     """The paper's method: a hierarchy of CNNs, with the loss-ratio rule."""
     summary = f"{_INPUT} go to CNNs ({_HIERARCHY}), trained by Adam under the loss-ratio rule."
-    return Method("ahdcnn", EnergyFeatures(), _RECIPE, summary, hierarchical=True)
+    return Method("ahdcnn", EnergyFeatures(), _RECIPE, summary, hierarchical=True, scaling="all")
 
 
 def ahdcnn_literal() -> Method:
     """`ahdcnn` with the energies as they are, ReLU throughout and He's initial weights."""
+    plain = partial(EnergyCNN, input_gain=1, weight_scale=2, output_scale=2, activation=nn.relu)
     return Method(
         "ahdcnn-literal",
         EnergyFeatures(floor=None),
-        replace(_RECIPE, module=partial(EnergyCNN, weight_scale=2.0, activation=nn.relu)),
+        replace(_RECIPE, module=plain),
         f"The energies of 256 wavelet-packet bands go unscaled to CNNs ({_HIERARCHY}), trained by "
         "Adam under the loss-ratio rule.",
         hierarchical=True,

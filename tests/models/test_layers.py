@@ -67,7 +67,7 @@ def test_energy_cnn_is_the_network_of_table_1():
     params = jax.tree.map(lambda s: 0.1 * rng.normal(size=s.shape).astype(np.float32), shapes)
 
     def plain(params, x):
-        x = x[..., None]
+        x = 0.3 * x[..., None]
         for name in ("conv1", "conv2", "conv3"):
             x = nn.relu(plain_stage(params[name], x))
         x = nn.tanh(nn.Dense(10).apply({"params": params["dense"]}, x.reshape(len(x), -1)))
