@@ -85,9 +85,9 @@ class Experiment(Report):
         write_folder(self.out, table.files(f"tables/{name}"))
 
     def figure(self, name: str, figure: Figure, caption: str) -> None:
-        """Add a figure."""
+        """Add a figure. That of a quick run is marked, as its file travels with no caption."""
         if self.quick:
-            figure.supxlabel("Quick run", x=0.99, ha="right", size=8, color="grey")
+            figure.text(0.002, 0.005, "Quick run", size=7, color="grey")
         super().figure(name, figure, caption)
 
     def finish(self) -> None:

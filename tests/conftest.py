@@ -53,3 +53,42 @@ def make_result():
         return Result(**values | changes)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def ringing():
+    """Makes a recording of noise around one resonance, which the class sets and the seed shifts."""
+    from jaxbearing.data.recording import Recording
+
+    centres = {("healthy", None): 500, ("inner", 1.0): 2000, ("inner", 3.0): 2900}
+    centres |= {("outer", None): 4200}
+
+    def make(mode, severity=None, *, seed=0, samples=16_384, fs=12_000.0, **known):
+        rng = np.random.default_rng([seed, centre := centres[mode, severity]])
+        hz = np.fft.rfftfreq(samples, 1 / fs) - centre * rng.uniform(0.98, 1.02)
+        spectrum = np.fft.rfft(rng.standard_normal(samples)) * (0.03 + np.exp(-((hz / 300) ** 2)))
+        signal = np.fft.irfft(spectrum, samples)
+        return Recording(signal, fs, f"{mode}-{seed}", mode=mode, severity=severity, **known)
+
+    make.classes = list(centres)
+    return make
+
+
+@pytest.fixture(scope="session")
+def quick_method():
+    """A method that trains in milliseconds and compiles nothing."""
+    from sklearn.linear_model import LogisticRegression
+
+    from jaxbearing import Estimator, Method
+    from jaxbearing.methods.familiarity import band_levels
+
+    return Method("quick", band_levels, Estimator(LogisticRegression()), hierarchical=True)
+
+
+@pytest.fixture(scope="session")
+def quick_model(ringing, quick_method):
+    """`quick_method`, trained on each of `ringing`'s classes at two conditions."""
+    from jaxbearing import train
+
+    recordings = [ringing(*label, seed=s, condition=s) for label in ringing.classes for s in (1, 2)]
+    return train(recordings, method=quick_method)

@@ -3,7 +3,7 @@
 from experiments.ahdcnn import accuracy, layers, noise, signals, sizes, training
 from experiments.ahdcnn.claims import judge_claims
 
-TITLE = "The energy matrix and A-HDCNN, reproduced"
+TITLE = "The energy matrix and A-HDCNN, put to the test"
 PARTS = (
     signals.draw_signals,
     accuracy.compare_loads,

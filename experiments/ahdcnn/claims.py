@@ -34,7 +34,8 @@ def judge_claims(experiment: Experiment) -> None:
         "A lead is in points: it holds if its 95% interval is above 0, is reversed if that is "
         f"below 0, and is otherwise not shown. The rule must converge {SPEED_UP} times as fast, "
         f"and the rate may move the accuracy by {TOLERANCE:g} point. Set B unless stated. No noise "
-        "added, except in the rows that name theirs. A quick run gives no verdicts."
+        "added, but where a row names it: window noise is relative to the signal, and fixed noise "
+        "to 0 dBW. A quick run gives no verdicts."
     )
     experiment.section(SUMMARY)
     header = ["claim", "paper", "ours", "verdict"]
@@ -75,13 +76,13 @@ def _leads(experiment: Experiment) -> Iterator[Claim]:
         for score in (head_score(head, "loss") for head in paper.HEADS)
     ]
     ours = f"{sum(lower)} of {len(lower)}"
-    yield "Lower test loss, all sets and heads", "20 of 20", ours, _verdict(all(lower))
+    yield "Heads with a lower test loss", "20 of 20", ours, _verdict(all(lower))
 
 
 def _training(experiment: Experiment) -> Iterator[Claim]:
     rule, fixed = (convergence(clean(experiment, "B")[name]) for name in (RULE, FIXED))
     yield (
-        "Epochs to converge, rule and fixed",
+        "Epochs with and without rule",
         " and ".join(map(str, paper.EPOCHS_TO_CONVERGE.values())),
         f"{show_epoch(rule)} and {show_epoch(fixed)}",
         _verdict(rule <= fixed / SPEED_UP < float("inf")),
@@ -91,8 +92,8 @@ def _training(experiment: Experiment) -> Iterator[Claim]:
         swept = [r for r in by_rate(experiment) if r.method == RULE and r.learning_rate in rates]
         low, high = (100 * extreme(r.mean for r in swept) for extreme in (min, max))
         holds = high - low <= TOLERANCE and not any(r.diverged for r in swept)
-        claim = f"Rates {rates[0]} to {rates[-1]} do alike"
-        yield claim, "no figure", f"{low:.2f} to {high:.2f}", _verdict(holds)
+        claim = f"Rates {rates[0]} to {rates[-1]} alike"
+        yield claim, None, f"{low:.2f} to {high:.2f}", _verdict(holds)
 
     sizes = by_batch_size(experiment)
     chosen, best = sizes[paper.BATCH_SIZE], max(sizes, key=lambda size: sizes[size].mean)
@@ -101,19 +102,24 @@ def _training(experiment: Experiment) -> Iterator[Claim]:
 
 
 def _noise(experiment: Experiment) -> Iterator[Claim]:
-    for reference, reading in READINGS.items():
+    for reference in READINGS:
         at = {(result.method, result.snr_db): result for result in noisy(experiment, reference)}
         for snr in -8, 0:
             ours, published = 100 * at[RULE, snr].mean, paper.TABLE_9[RULE][paper.SNRS.index(snr)]
-            yield f"{snr} dB {reading}", f"{published}", f"{ours:.2f}", reaches(ours, published)
+            yield (
+                f"At {snr} dB, {reference} noise",
+                f"{published}",
+                f"{ours:.2f}",
+                reaches(ours, published),
+            )
         rivals = [compare(at[RULE, snr], at[name, snr]) for name, snr in at if name != RULE]
         behind = {each.first.snr_db for each in rivals if not each.difference > 0}
         levels = len(paper.SNRS)
         best = f"{levels - len(behind)} of {levels}"
-        yield f"Levels won, noise {reading}", f"{levels} of {levels}", best, leads(rivals)
+        yield f"Levels won, {reference} noise", f"{levels} of {levels}", best, leads(rivals)
 
 
 def _sizes(experiment: Experiment) -> Iterator[Claim]:
-    for name, results in zip(("known sizes", "0.028 in"), size_results(experiment), strict=True):
+    for name, results in zip(("seen sizes", "0.028 in"), size_results(experiment), strict=True):
         error = mean_score(results, "severity_error")
-        yield f"Size error in inches, {name}", "no figure", f"{error:.5f}", None
+        yield f"Size error (in), {name}", None, f"{error:.5f}", None

@@ -53,6 +53,7 @@ def plot_tsne(
 ) -> None:
     """A t-SNE map of one entry of `features` for each label. Its axes have no unit."""
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
     points, names = np.asarray(features, np.float32), np.asarray(labels)
     if len(points) != len(names) or len(points) < 4 or points[0].size < 2:
@@ -61,7 +62,8 @@ def plot_tsne(
             "Give at least 4 windows, each with a label and 2 or more features."
         )
     tsne = TSNE(perplexity=min(30, (len(points) - 1) / 3), max_iter=500, random_state=seed)
-    mapped = tsne.fit_transform(points.reshape(len(points), -1))
+    with threadpool_limits(1):  # on a busy machine its threads mostly wait for one another
+        mapped = tsne.fit_transform(points.reshape(len(points), -1))
     for index, name in enumerate(dict.fromkeys(labels)):
         x, y = mapped[names == name].T
         ax.scatter(x, y, s=12, alpha=0.7, linewidths=0, label=_short(name), **class_style(index))

@@ -19,12 +19,12 @@ def summary(results: Sequence[Result]) -> list[str]:
     """
     contests = defaultdict(list)
     for result in results:
-        contests[result.protocol, result.snr_db, len(result.classes)].append(result)
+        contests[result.protocol, result.snr_db, tuple(result.classes)].append(result)
     sentences = []
     for (protocol, snr_db, classes), rivals in contests.items():
         noise = "" if snr_db is None else f" at {snr_db:g} dB"
         sentences.append(
-            f"Under the {protocol} protocol{noise}, on {classes} classes, {_best(rivals)}"
+            f"Under the {protocol} protocol{noise}, on {len(classes)} classes, {_best(rivals)}"
         )
     return sentences
 
@@ -62,9 +62,10 @@ def _best(results: Sequence[Result]) -> str:
     if not scored:
         return "training diverged in every split."
     best = max(scored, key=lambda result: result.mean)
-    name, rank = distinguish(results)[results.index(best)], "the highest" if scored[1:] else "an"
+    name = distinguish(results)[results.index(best)]
+    verb = "scores highest, with" if len(scored) > 1 else "has"
     score = f"{METRICS[best.metric]} of {percent(best, best.metric)}%"
-    return f"{name} has {rank} {score}.{_lead(best, scored)}"
+    return f"{name} {verb} an {score}.{_lead(best, scored)}"
 
 
 def _lead(best: Result, results: Sequence[Result]) -> str:

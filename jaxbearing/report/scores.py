@@ -40,10 +40,11 @@ def percent(result: Result, score: str, *, spread: bool = True) -> str:
 
 def score_table(results: Sequence[Result], title: str = "Scores") -> Table:
     """A row for each result, with its headline score."""
+    clean = "none" if any(result.noise for result in results) else ""
     columns = {
         "method": [r.method for r in results],
         "protocol": [r.protocol for r in results],
-        "SNR (dB)": ["" if r.snr_db is None else f"{r.snr_db:g}" for r in results],
+        "SNR (dB)": [clean if r.snr_db is None else f"{r.snr_db:g}" for r in results],
         "rate": [f"{r.learning_rate:g}" if r.learning_rate else "" for r in results],
         "accuracy": [percent(r, "accuracy") for r in results],
         "macro-F1": [percent(r, "macro_f1", spread=False) for r in results],
@@ -103,7 +104,7 @@ def audit_table(audits: Mapping[str, Sequence[Finding]]) -> Table:
     columns = {
         "data": [name if len(audits) > 1 else "" for name, _ in rows],
         "check": [finding.check for _, finding in rows],
-        "outcome": ["FLAGGED" if finding.flag else "passed" for _, finding in rows],
+        "flagged": ["YES" if finding.flag else "no" for _, finding in rows],
         "result": [finding.result for _, finding in rows],
     }
     caption = "Checks for ways to score well without diagnosing anything."
