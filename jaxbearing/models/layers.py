@@ -45,7 +45,7 @@ class ConvPool(nn.Module):
 
 def _in_four_corners(kernel: Float[Array, "k k c f"]) -> Float[Array, "patch four_f"]:
     size, _, _, features = kernel.shape
-    padded = jnp.pad(kernel, ((1, 1), (1, 1), (0, 0), (0, 0)))
+    padded = jnp.pad(optimization_barrier(kernel), ((1, 1), (1, 1), (0, 0), (0, 0)))
     corners = [padded[i : i + size + 1, j : j + size + 1] for i in (1, 0) for j in (1, 0)]
     return jnp.stack(corners, axis=3).reshape(-1, 4 * features)
 
