@@ -41,7 +41,7 @@ def clean(experiment: Experiment, loads: str) -> dict[str, Result]:
 def noisy(experiment: Experiment, reference: str) -> list[Result]:
     """Table 9's results, under one reading of the noise."""
     # With no store all levels train in one call, and a quick run's time goes on starting calls.
-    options = {"store": None} if experiment.quick else {}
+    options: dict[str, Any] = {"store": None} if experiment.quick else {}
     return _score(experiment, paper.TABLE_9, snr=paper.SNRS, noise=reference, **options)
 
 

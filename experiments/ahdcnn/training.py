@@ -11,7 +11,7 @@ from jaxbearing.evaluation.result import Result
 from jaxbearing.report.curves import SPREAD, plot_curves, plot_rate_sweep
 from jaxbearing.report.scores import INTERVAL, difference, percent
 from jaxbearing.report.style import new_figure
-from jaxbearing.report.table import Table
+from jaxbearing.report.table import Cell, Table
 
 CONVERGED = 0.99
 _DEFINITION = f"A run has converged at its first epoch with {CONVERGED:.0%} training accuracy."
@@ -60,7 +60,7 @@ def study_convergence(experiment: Experiment) -> None:
         caption = f"Figure {number}: {name} by epoch. {SPREAD} {footing}"
         experiment.figure(f"figure-{number}", figure, caption)
 
-    rows = []
+    rows: list[list[Cell]] = []
     for head in paper.HEADS:
         for result in results:
             curves = result.curves[head]["accuracy"]
@@ -77,7 +77,7 @@ def study_rates(experiment: Experiment) -> None:
     """Accuracy and convergence against the initial learning rate."""
     results = by_rate(experiment)
     footing = f"All heads start from the same rate. Set B of {basis(results)}"
-    rows = []
+    rows: list[list[Cell]] = []
     for rate in RATES:
         pair = [result for result in results if result.learning_rate == rate]
         accuracies = (percent(result, "accuracy") for result in pair)

@@ -46,7 +46,7 @@ def compare(first: Result, second: Result, score: str | None = None) -> Comparis
     """
     from scipy.special import stdtrit
 
-    if not are_paired(first, second):
+    if not _are_paired(first, second):
         raise InputError(
             f"{first.method} and {second.method} were not scored on the same splits and classes. "
             "Give both the same data, protocol, seed, number of splits and window."
@@ -66,10 +66,10 @@ def compare(first: Result, second: Result, score: str | None = None) -> Comparis
 
 def compare_all(results: Sequence[Result]) -> list[Comparison]:
     """Every pair of methods that met on the same splits, with the same noise and rate."""
-    return [compare(*pair) for pair in rivals(results) if are_paired(*pair)]
+    return [compare(*pair) for pair in _rivals(results) if _are_paired(*pair)]
 
 
-def rivals(results: Sequence[Result]) -> list[tuple[Result, Result]]:
+def _rivals(results: Sequence[Result]) -> list[tuple[Result, Result]]:
     """The pairs that differ in their method alone. One with no rate meets every rate."""
     return [
         (a, b)
@@ -79,7 +79,7 @@ def rivals(results: Sequence[Result]) -> list[tuple[Result, Result]]:
     ]
 
 
-def are_paired(first: Result, second: Result) -> bool:
+def _are_paired(first: Result, second: Result) -> bool:
     """Whether two results answer the same question on the same splits."""
     one, other = (
         (each.protocol, each.seeds, each.classes, each.windows["length"], each.windows["test"])

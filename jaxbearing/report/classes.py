@@ -34,7 +34,7 @@ def plot_confusion(ax: Axes, confusion: ArrayLike, classes: Sequence[str]) -> No
             ax.text(column, row, _percent(share), ha="center", va="center", color=colour, size=8)
 
     ticks = np.arange(0, len(classes), -(-len(classes) // _MOST_NAMED))
-    names = [_short(classes[tick]) for tick in ticks]
+    names = [_short(classes[int(tick)]) for tick in ticks]
     upright = 0 if len(classes) <= _MOST_ANNOTATED else 90
     ax.set_xticks(ticks, names, rotation=45, ha="right", rotation_mode="anchor")
     ax.set_yticks(ticks, names)

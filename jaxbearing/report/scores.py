@@ -75,7 +75,7 @@ def comparison_table(comparisons: Sequence[Comparison], title: str = "Paired dif
         "first": [each.first.method for each in comparisons],
         "second": [each.second.method for each in comparisons],
         "under": [
-            ", ".join(max(a, b, key=len)) for a, b in zip(words[::2], words[1::2], strict=True)
+            ", ".join(dict.fromkeys(a + b)) for a, b in zip(words[::2], words[1::2], strict=True)
         ],
         "difference (95% interval)": [difference(each) for each in comparisons],
     }

@@ -19,6 +19,7 @@ Cell = str | float | None
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?", re.ASCII)
 _MISSING = "\N{EN DASH}"
+_LONGEST_LINE = 50  # LaTeX wraps a column with a longer cell
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {character: "{" + character + "}" for character in "[]*"}  # else arguments of the last \\
@@ -93,7 +94,11 @@ class Table:
     def to_latex(self) -> str:
         """A `table` float. It needs booktabs, and a Unicode engine for scripts other than Latin."""
         header, *rows = (" & ".join(row) + r" \\" for row in self.shown(_escape_latex))
-        columns = "".join("r" if numeric else "l" for numeric in self.numeric_columns())
+        widths = (max(map(len, column)) for column in zip(*self.shown(), strict=True))
+        columns = "".join(
+            r"p{0.45\linewidth}" if width > _LONGEST_LINE else "r" if numeric else "l"
+            for width, numeric in zip(widths, self.numeric_columns(), strict=True)
+        )
         caption = ". ".join(filter(None, (self.title, self.caption)))
         lines = [
             r"\begin{table}",

@@ -119,3 +119,8 @@ def test_tables_folders_and_pages_load_nothing_heavy():
     code = "import sys; from jaxbearing.report import folder, page, table; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"jax", "matplotlib", "pandas"} & set(modules)
+
+
+def test_latex_wraps_a_column_of_sentences():
+    latex = Table("", ["check", "result"], [["length", "A long sentence. " * 5]]).to_latex()
+    assert r"\begin{tabular}{lp{0.45\linewidth}}" in latex
