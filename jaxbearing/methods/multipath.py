@@ -16,21 +16,28 @@ from jaxbearing.models.multipath import STRIDE, MultiPath
 from jaxbearing.signal.colour import to_rgb
 from jaxbearing.signal.denoising import denoise
 from jaxbearing.signal.noise import unit_variance
+from jaxbearing.signal.scaling import root
 from jaxbearing.signal.scalogram import scalogram
-
-FLOOR = 10 ** (-50 / 20)  # of the window's RMS: anything fainter has the darkest colour
 
 
 @dataclass(frozen=True)
 class ScalogramImages:
-    """Each window's Morlet scalogram in decibels, as an RGB image."""
+    """Each window's Morlet scalogram as an RGB image, on a colour scale that all windows share.
+
+    The colour follows the square root of the magnitude, so that faint rows show too.
+
+    Attributes:
+        brightest: The magnitude of the last colour, in multiples of the window's RMS.
+    """
 
     denoised: bool = True
+    brightest: float = 2.25
 
     @partial(jax.jit, static_argnums=0)
     def __call__(self, windows: Windows) -> Float[Array, "n 64 64 3"]:
         x = denoise(windows.samples) if self.denoised else windows.samples
-        return to_rgb(jnp.log(jnp.maximum(scalogram(unit_variance(x), windows.fs), FLOOR)))
+        magnitudes = scalogram(unit_variance(x), windows.fs)
+        return to_rgb(root(magnitudes / self.brightest), limits=(0, 1))
 
 
 @dataclass(frozen=True)
@@ -50,11 +57,14 @@ class RawImages:
 
 
 def settling_adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
-    """Adam at a rate that halves every two epochs, or every 150 steps if that takes longer."""
-    half_life = max(2 * steps, 150)
-    return optax.adam(
-        optax.exponential_decay(learning_rate, half_life, 0.5, end_value=learning_rate / 10)
+    """Adam at a rate that warms up, then halves every two epochs, down to a twentieth.
+
+    On little data an epoch is too short for that, so a halving takes at least 150 steps.
+    """
+    factor = optax.warmup_exponential_decay_schedule(
+        0, 1, warmup_steps=30, transition_steps=max(2 * steps, 150), decay_rate=0.5, end_value=0.05
     )
+    return optax.adam(lambda step: learning_rate * factor(step))
 
 
 _NETWORK = (
@@ -65,10 +75,10 @@ _RECIPE = Network(
     MultiPath,
     epochs=200,
     batch_size=16,
-    learning_rate=0.002,
+    learning_rate=0.004,
     optimizer=settling_adam,
     validation=0.12,
-    patience=4,
+    patience=3,
 )
 
 
@@ -78,10 +88,10 @@ def multipath() -> Method:
         "Each window is denoised by a 3-level wavelet packet tree. Its 64 x 64 Morlet scalogram, "
         f"as a standardised RGB image, goes to {_NETWORK}."
     )
-    return Method("multipath", ScalogramImages(), _RECIPE, summary, overlap=0.5)
+    return Method("multipath", ScalogramImages(), _RECIPE, summary, scaling="all", overlap=0.75)
 
 
 def multipath_raw() -> Method:
     """The same network on the samples themselves."""
     summary = f"Each window, standardised and folded into a square, goes to {_NETWORK}."
-    return Method("multipath-raw", RawImages(), _RECIPE, summary, scaling="all", overlap=0.875)
+    return Method("multipath-raw", RawImages(), _RECIPE, summary, scaling="all", overlap=0.9375)

@@ -15,6 +15,7 @@ METHODS = {
     "multipath": "jaxbearing.methods.multipath:multipath",
     "multipath-raw": "jaxbearing.methods.multipath:multipath_raw",
     "eight-features": "jaxbearing.methods.eight_features:eight_features",
+    "eight-statistics": "jaxbearing.methods.eight_features:eight_statistics",
     "wdcnn": "jaxbearing.methods.wdcnn:wdcnn",
     "forest": "jaxbearing.methods.forest:forest",
 }

@@ -12,6 +12,7 @@ WIDTHS = (8, 8, 16, 16, 32)
 STRIDE = 2 ** len(WIDTHS)  # pixels of the image to one of a path's last map
 HIDDEN = 64
 SQUEEZE = 4  # how many times narrower the attention is in its middle
+ROW_GAIN = 10  # Adam moves all weights alike, and a row's bias has further to go than a kernel
 
 # He's rule. Uniform weights compile far faster than truncated normal ones.
 _INIT = nn.initializers.he_uniform()
@@ -28,6 +29,7 @@ class MultiPath(nn.Module):
 
     Attributes:
         kernel_sizes: One for each path.
+        row_bias: Whether each stage has a `RowBias`, which the paper does not mention.
         attention: Whether a path ends in `ChannelAttention`.
         large_pooling: Keep each channel's maximum over all time, wherever it occurred.
         summation: Merge each channel's rows by a `WeightedSum`.
@@ -35,6 +37,7 @@ class MultiPath(nn.Module):
 
     classes: int
     kernel_sizes: tuple[int, ...] = KERNEL_SIZES
+    row_bias: bool = True
     attention: bool = True
     large_pooling: bool = True
     summation: bool = True
@@ -55,7 +58,8 @@ class MultiPath(nn.Module):
     @nn.nowrap
     def _path(self, x: Float[Array, "c h w n"], size: int, name: str) -> Float[Array, "n values"]:
         for stage, width in enumerate(WIDTHS, start=1):
-            x = nn.relu(ConvPool(width, size, _INIT, name=f"{name}_conv{stage}")(x))
+            x = ConvPool(width, size, _INIT, name=f"{name}_conv{stage}")(x)
+            x = nn.relu(RowBias(name=f"{name}_rows{stage}")(x) if self.row_bias else x)
         x = batch_last(x)
         if self.attention:
             x = ChannelAttention(name=f"{name}_attention")(x)
@@ -64,6 +68,19 @@ class MultiPath(nn.Module):
         if self.summation:
             x = WeightedSum(name=f"{name}_sum")(x)
         return x.reshape(len(x), -1)
+
+
+class RowBias(nn.Module):
+    """A learned offset for each channel in each row.
+
+    A convolution treats all rows alike, but a resonance means something else at another frequency.
+    Ahead of a ReLU, this lets a channel answer in some rows only. All times stay alike.
+    """
+
+    @nn.compact
+    def __call__(self, x: Float[Array, "c h w n"]) -> Float[Array, "c h w n"]:
+        bias = self.param("bias", nn.initializers.zeros, x.shape[:2])
+        return x + ROW_GAIN * bias[:, :, None, None]
 
 
 class ChannelAttention(nn.Module):

@@ -16,15 +16,21 @@ _COLOURS = np.array([*_VIRIDIS]).reshape(-1, 3) / 255
 
 
 @jax.jit
-def to_rgb(image: ArrayLike) -> Float[Array, "... row column 3"]:
+def to_rgb(
+    image: ArrayLike, limits: tuple[float, float] | None = None
+) -> Float[Array, "... row column 3"]:
     """Viridis in channels of 0 to 1, from the least value of each image to its greatest.
+
+    With `limits`, the colours span that range in every image, and values beyond it saturate.
 
     >>> (255 * to_rgb(jnp.array([[0, 5]]))).round().tolist()
     [[[68.0, 1.0, 84.0], [253.0, 231.0, 37.0]]]
+    >>> (255 * to_rgb(jnp.array([[5, 99]]), limits=(0, 10))).round().tolist()
+    [[[33.0, 145.0, 140.0], [253.0, 231.0, 37.0]]]
     """
     image = as_windows(image)
-    low, high = image.min((-2, -1), keepdims=True), image.max((-2, -1), keepdims=True)
-    place = divide(image - low, high - low) * (len(_COLOURS) - 1)
+    low, high = limits or (image.min((-2, -1), keepdims=True), image.max((-2, -1), keepdims=True))
+    place = divide(image - low, jnp.asarray(high - low)) * (len(_COLOURS) - 1)
     # A sum of ramps vectorises, where looking colours up pixel by pixel does not.
     ramps = [jnp.clip(place - i, 0, 1) for i in range(len(_COLOURS) - 1)]
     channels = [
