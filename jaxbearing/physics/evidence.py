@@ -13,6 +13,7 @@ from jaxbearing.physics.spectra import HARMONICS
 FALSE_ALARM = 1e-3  # The chance that noise alone passes for the lines of some fault.
 MIN_STRENGTH = 0.7  # Sound bearings have real but weaker lines at their fault frequencies.
 FAINT = MIN_STRENGTH / 3
+SLIP = 0.02  # How far a fault may lie from its order. Twice that if the speed is unconfirmed.
 SMEAR = 0.015  # of a fault's frequency: how far uneven slip spreads each of its lines
 SLOWEST_FAMILY = 13  # Impacts up to this many times slower are checked as the true source.
 
@@ -28,11 +29,11 @@ STRIKES = {
 
 
 class Rig(NamedTuple):
-    """Where to look: `tolerance` is the fraction by which slip and speed may move a fault."""
+    """Where to look: the speed is `confirmed` if the signal shows it."""
 
     orders: FaultOrders
     shaft_hz: float
-    tolerance: float
+    confirmed: bool
 
 
 class Evidence(NamedTuple):
@@ -59,9 +60,10 @@ class Evidence(NamedTuple):
 def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
     """Slide the fault's pattern of lines over its tolerance in each band, and keep the best."""
     nominal = getattr(rig.orders, mode) * rig.shaft_hz
+    tolerance = SLIP if rig.confirmed else 2 * SLIP
     top_harmonic = _harmonics(mode)[-1]
-    count = int(2 * top_harmonic * rig.tolerance * nominal / lines.resolution) + 1
-    candidates = nominal * (1 + np.linspace(-rig.tolerance, rig.tolerance, 2 * count + 1))
+    count = int(2 * top_harmonic * tolerance * nominal / lines.resolution) + 1
+    candidates = nominal * (1 + np.linspace(-tolerance, tolerance, 2 * count + 1))
     patterns = _pattern(mode, candidates, rig)
     fit = np.log1p(lines.peak_near(patterns))
     best = patterns[(fit.sum(-1) + fit[..., 0]).argmax(-1)]
@@ -72,8 +74,8 @@ def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
         surprise = np.maximum(surprise, lines.hump_surprise(best, reach))
     power = lines.power(best, reach)
     depth = np.sqrt(power[:, STRIKES[mode]].sum(-1))
-    if mode == "cage":  # An impact's high harmonics are about as strong as its low ones.
-        depth *= depth**2 > power[:, :HARMONICS].sum(-1) / 2
+    if mode == "cage":  # An impact's harmonics are about equal, bar one that the shaft hides.
+        depth *= np.sort(power)[:, 1] > power.mean(-1) / 4
     strength = depth * _significant(surprise, trials=len(rig.orders) * len(best) * count)
     row = int(strength.argmax())
     hz = float(best[row, 0])

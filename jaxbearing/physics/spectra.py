@@ -22,6 +22,7 @@ from jaxbearing.signal.whitening import (
 HARMONICS = 4
 LINE_WIDTH = 1 / 8  # A tone is cut to the noise power in this share of the fastest fault's rate.
 MOST_LEVELS = 5
+KNOCK = 3.0  # times the peak that one revolution in five reaches
 WHOLE_BAND = 1  # the row of the whole spectrum, whitened
 AUDIBLE = 1e-7  # of the spectrum's greatest power; less is a filter's stop band
 
@@ -53,7 +54,7 @@ def measure_spectra(
     """Analyse samples that are not all equal. Sizes are padded, so that few programs compile."""
     size = 1 << (samples.size - 1).bit_length()
     padded = np.zeros(size, np.float32)
-    centred = samples - samples.mean(dtype=np.float64)
+    centred = _without_knocks(samples - samples.mean(dtype=np.float64), fs / shaft_hz)
     padded[: samples.size] = centred / np.abs(centred).max()
     step = fs / (2 * size)
     bins = min(math.ceil(1.07 * HARMONICS * top_order * shaft_hz / step), size)
@@ -68,6 +69,20 @@ def measure_spectra(
     bandwidth = float(heard) * fs / 2
     return Spectra(
         modulation[:, :bins], bands, vibration[:bins], step, fs / samples.size, bandwidth
+    )
+
+
+def _without_knocks(
+    samples: Float[np.ndarray, " samples"], revolution: float
+) -> Float[np.ndarray, " samples"]:
+    """Turn down the few revolutions that hold a blow so hard that it would drown the rest."""
+    starts = np.arange(0, samples.size, math.ceil(revolution))
+    peaks = np.maximum.reduceat(np.abs(samples), starts)
+    limit = KNOCK * np.quantile(peaks, 0.8, method="lower")
+    if not 0 < limit < peaks.max():
+        return samples
+    return (
+        samples * np.repeat(limit / np.maximum(peaks, limit), math.ceil(revolution))[: samples.size]
     )
 
 

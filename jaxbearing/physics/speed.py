@@ -1,4 +1,4 @@
-"""The true shaft speed, from its harmonics in the signal and in the envelope."""
+"""The true shaft speed, from its harmonics in the signal or else in the envelope."""
 
 import numpy as np
 from jaxtyping import Float
@@ -11,29 +11,42 @@ MAINS_HZ = (50.0, 60.0)
 SEARCH = 0.065  # How far from the stated speed a family of harmonics is believed,
 LONE_SEARCH = 0.03  # and how far a single line is.
 SHAFT_HARMONICS = 10
-VISIBLE, CERTAIN = 8.0, 100.0  # times the floor
+VISIBLE, CERTAIN = 8.0, 50.0  # times the floor
 COINCIDENCE = 0.002  # The greatest chance that unrelated lines fell on the harmonics.
 
 PerLine = Float[np.ndarray, " lines"]
 
 
 def refine_speed(spectra: Spectra, stated_hz: float, orders: FaultOrders) -> float | None:
-    """The speed near the stated one that explains the most lines, or None if none shows.
+    """The shaft's speed in Hz, or None if the signal shows none near the stated one.
 
-    Each line near 1 or 2 times the stated speed proposes a speed, and the lines on its harmonics
-    vote, by how unlikely they were to fall there. Lines that a bearing fault could have made have
-    no vote, or a fault near a whole order would pull the speed onto itself and then be dismissed.
+    The envelope is asked second, because a fault fills it with sidebands.
     """
-    hz, heights, density = _visible_lines(spectra, stated_hz)
+    for power in spectra.vibration, spectra.modulation[WHOLE_BAND]:
+        hz, heights = _visible_lines(power, spectra, stated_hz)
+        if speed := _elect(hz, heights, spectra.resolution, stated_hz, orders):
+            return speed
+    return None
+
+
+def _elect(
+    hz: PerLine, heights: PerLine, resolution: float, stated_hz: float, orders: FaultOrders
+) -> float | None:
+    """Each line near 1 or 2 times the stated speed proposes a speed, and its harmonics vote.
+
+    A vote counts by how unlikely so high a line was to fall there. Lines that a bearing fault
+    could have made have none, or a fault near a whole order would pull the speed onto itself and
+    then be dismissed.
+    """
+    density = (heights[:, None] <= heights).sum(-1) / (SHAFT_HARMONICS * stated_hz)
     proposals = np.concatenate([hz, hz / 2])
     best, most = None, 0.0
     for proposal in proposals[np.abs(proposals / stated_hz - 1) < SEARCH]:
-        harmonic = np.rint(hz / proposal).astype(int)
-        slack = 0.15 * spectra.resolution * np.maximum(harmonic, 2) + 0.0005 * hz
+        harmonic = np.rint(hz / proposal)
+        slack = 0.15 * resolution * np.maximum(harmonic, 2) + 0.0005 * hz
         voters = (np.abs(hz - harmonic * proposal) < slack) & (harmonic >= 1)
         voters &= ~_near_fault(harmonic, slack / proposal, orders)
-        votes = np.zeros(harmonic.max() + 1)
-        np.maximum.at(votes, harmonic[voters], -np.log(2 * slack * density)[voters])
+        votes = -np.log(2 * slack * density)[voters]
         error = abs(proposal / stated_hz - 1)
         lone = error < LONE_SEARCH and (heights[voters & (harmonic == 1)] > CERTAIN).any()
         seconded = votes.sum() - votes.max() > -np.log(COINCIDENCE)
@@ -44,23 +57,22 @@ def refine_speed(spectra: Spectra, stated_hz: float, orders: FaultOrders) -> flo
     return best
 
 
-def _near_fault(harmonic: np.ndarray, slack: np.ndarray, orders: FaultOrders) -> np.ndarray:
-    faults = np.outer(orders[:3], [1, 2, 3]).ravel()
-    distance = np.abs(harmonic[:, None] - faults).min(-1)
+def _near_fault(harmonic: PerLine, slack: PerLine, orders: FaultOrders) -> np.ndarray:
+    faults = np.outer([orders.inner, orders.outer, orders.ball], [1, 2, 3]).ravel()
+    distance = np.abs(harmonic[:, None] - faults[None, :]).min(-1)
     return (distance < np.minimum(0.025 * harmonic, 4 * slack)) & (harmonic > 2)
 
 
-def _visible_lines(spectra: Spectra, shaft_hz: float) -> tuple[PerLine, PerLine, PerLine]:
-    """Each line but the mains': its frequency, its height, and how many per Hz are as high."""
-    top = (SHAFT_HARMONICS + 0.5) * shaft_hz
-    rows = np.stack([spectra.vibration / spectra.vibration.max(), spectra.modulation[WHOLE_BAND]])
-    lines = Lines.find(rows, spectra.step, spectra.resolution, shaft_hz)
+def _visible_lines(
+    power: Float[np.ndarray, " bins"], spectra: Spectra, shaft_hz: float
+) -> tuple[PerLine, PerLine]:
+    """The frequency, and the height over the floor, of each line but the mains'."""
+    lines = Lines.find(power[None], spectra.step, spectra.resolution, shaft_hz)
+    lines = lines.without(lines.hz > (SHAFT_HARMONICS + 0.5) * shaft_hz)
     for mains in MAINS_HZ:
         lines = lines.without(lines.multiples(mains))
-    row, column = np.nonzero(lines.without(lines.hz > top).peaks[:, 1:-1] > VISIBLE)
-    heights = lines.peaks[row, column + 1]
+    column = np.flatnonzero(lines.peaks[0, 1:-1] > VISIBLE) + 1
     # A parabola through three bins places a line to a small fraction of one.
-    below, summit, above = (np.log(rows[row, column + shift] + 1e-30) for shift in range(3))
+    below, summit, above = (np.log(power[column + shift] + 1e-30) for shift in (-1, 0, 1))
     offset = 0.5 * (above - below) / np.maximum(2 * summit - below - above, 1e-9)
-    rank = ((row[:, None] == row) & (heights[:, None] <= heights)).sum(-1)
-    return (column + 1 + offset) * spectra.step, heights, rank / top
+    return (column + offset) * spectra.step, lines.peaks[0, column]

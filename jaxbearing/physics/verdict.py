@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from jaxtyping import Float
 
-from jaxbearing.physics.evidence import FAINT, MIN_STRENGTH, Evidence, Rig
+from jaxbearing.physics.evidence import FAINT, MIN_STRENGTH, Evidence, Rig, weigh
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.lines import Lines
 from jaxbearing.physics.rivals import family, settle
 from jaxbearing.physics.spectra import HARMONICS, WHOLE_BAND, Spectra
 from jaxbearing.physics.speed import MAINS_HZ, refine_speed
 
-SLIP = 0.02  # How far a fault may lie from its order. Twice that if the speed is unconfirmed.
 MIN_BANDWIDTH = 2000.0  # Hz. Bearings mostly ring above this, so less cannot rule a fault out.
 OBVIOUS = 30.0  # times the floor, which noise does not reach anywhere in the spectra
 OUTLINE_POINTS = 2000
@@ -57,7 +56,7 @@ class Diagnosis:
 def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
     """Weigh the evidence for each fault, and name one or say why not."""
     refined = refine_speed(spectra, rpm / 60, orders)
-    rig = Rig(orders, refined or rpm / 60, SLIP if refined else 2 * SLIP)
+    rig = Rig(orders, refined or rpm / 60, confirmed=refined is not None)
     every = Lines.find(spectra.modulation, spectra.step, spectra.resolution, rig.shaft_hz)
     lines = every
     for hz in _steady_sources(rig).values():
@@ -77,10 +76,10 @@ def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
         verdict,
         reason,
         rpm=60 * refined if refined else rpm,
-        speed_confirmed=refined is not None,
+        speed_confirmed=rig.confirmed,
         scores={mode: by_mode[mode].strength for mode in PARTS},
         shares={mode: by_mode[mode].share for mode in PARTS},
-        also=tuple(each.mode for each in also),
+        also=tuple(each.mode for each in also if not doubt),
         band=(low, high),
         spectrum=_outline(spectra, row, rig),
     )
@@ -124,8 +123,15 @@ def _doubts(
     part = PARTS[leader.mode]
     if rival:
         yield f"The same lines fit the {part} and the {PARTS[rival]}.", leader.row
+    if leader.mode == "ball" and leader.strength >= MIN_STRENGTH:
+        for race in "inner", "outer":
+            if weigh(race, every, rig).strength > leader.strength:
+                hidden = f"sidebands of the {PARTS[race]}, hidden by the shaft's harmonics"
+                yield f"The ball's lines could be {hidden}: record for longer.", leader.row
     depth, hz, row = _strongest_stray(lines, [leader, *also] if leader.strength else [], rig)
-    if depth > max(leader.strength, MIN_STRENGTH / 2):
+    # A wrong speed can move one fault onto another's order, but then the sidebands are strays.
+    bare = not rig.confirmed and leader.mode in ("inner", "ball") and not leader.sidebands
+    if depth > max(0 if bare else leader.strength, MIN_STRENGTH / 2):
         rhythm = f"A strong rhythm at {_frequency(hz, rig)}"
         yield f"{rhythm} fits no fault's pattern of lines: check the rpm and the bearing.", row
     if leader.strength >= MIN_STRENGTH:
