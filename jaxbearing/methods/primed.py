@@ -28,10 +28,12 @@ class PrimedNetwork(Network):
     """A `Network` for features that mean the same on any rig. All classes weigh the same.
 
     Attributes:
-        examples: Of each class. Half are simulated, where the simulator knows the class's mode.
+        examples: Of each class.
+        simulated: How many of those are simulated, where the simulator knows the class's mode.
     """
 
-    examples: int = 512
+    examples: int = 1024
+    simulated: int = 768
 
     def fit(self, table: Table, tasks: Sequence[Task]) -> list[Learned]:
         """Add the simulated windows to the table, and train on both kinds."""
@@ -39,17 +41,17 @@ class PrimedNetwork(Network):
         modes = [mode for mode in present if mode in (HEALTHY, *MODES)]
         blocks = [np.asarray(table.extract(simulated_windows(mode))) for mode in modes]
         rows = len(table.features) + np.arange(len(modes) * MACHINES).reshape(-1, MACHINES)
-        simulated = dict(zip(modes, rows, strict=True))
+        rows_of = dict(zip(modes, rows, strict=True))
         table = table._replace(features=np.concatenate([table.features, *blocks]))
-        return super().fit(table, [self._mixed(table, task, simulated) for task in tasks])
+        return super().fit(table, [self._mixed(table, task, rows_of) for task in tasks])
 
-    def _mixed(self, table: Table, task: Task, simulated: dict[str, np.ndarray]) -> Task:
+    def _mixed(self, table: Table, task: Task, rows_of: dict[str, np.ndarray]) -> Task:
         rows = []
         for label in range(task.outputs):
             real = task.rows[task.labels == label]
             mode = str(table.dataset.recordings[table.places[real[0], 0]].mode)
-            kinds = [real, simulated[mode]] if mode in simulated else [real]
-            rows += [_evenly(kind, self.examples // len(kinds)) for kind in kinds]
+            made = _evenly(rows_of[mode], self.simulated) if mode in rows_of else real[:0]
+            rows += [made, _evenly(real, self.examples - len(made))]
         labels = np.arange(task.outputs, dtype=np.int32).repeat(self.examples)
         return task._replace(rows=np.concatenate(rows, dtype=np.int32), labels=labels)
 
