@@ -90,7 +90,8 @@ def _recipe(result: Result) -> str:
     learner = result.settings["learner"]
     if not isinstance(learner, dict) or not {"epochs", "batch_size", "head_rates"} <= set(learner):
         return ""
-    own = ", ".join(f"{rate:g} for {head}" for head, rate in learner["head_rates"].items())
+    rates = learner["head_rates"]
+    own = ", ".join(f"{rates[head]:g} for {head}" for head in rates if head in result.curves)
     rate = f"a learning rate of {learner['learning_rate']:g}" + (f" ({own})" if own else "")
     return (
         f"Training took {'up to ' if learner['patience'] else ''}{learner['epochs']} epochs in "

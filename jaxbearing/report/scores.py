@@ -1,5 +1,6 @@
 """A benchmark's scores as tables, narrow enough for a terminal."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import isnan
 
@@ -100,7 +101,11 @@ def severity_table(results: Sequence[Result], title: str = "Expected severity") 
 
 def audit_table(audits: Mapping[str, Sequence[Finding]]) -> Table:
     """What the audit found in each of the named data sets."""
-    rows = [(name, finding) for name, findings in audits.items() for finding in findings]
+    where = defaultdict(list)
+    for name, findings in audits.items():
+        for finding in findings:
+            where[finding].append(name)
+    rows = [("all" if len(at) == len(audits) else "; ".join(at), f) for f, at in where.items()]
     columns = {
         "data": [name if len(audits) > 1 else "" for name, _ in rows],
         "check": [finding.check for _, finding in rows],

@@ -14,7 +14,7 @@ def test_the_terminal_gets_pairs_and_warnings_with_users_text_as_it_is(
     ]
     found = Benchmark(results, ["A note."], audit, {}, {"name": "[b]pumps"}, {})
     monkeypatch.setattr(jaxbearing, "benchmark", lambda *_, **__: found, raising=False)
-    monkeypatch.setattr(jaxbearing, "set_up", lambda: None, raising=False)
+    monkeypatch.setattr(jaxbearing, "set_up", lambda *_, **__: None, raising=False)
     app(["benchmark"], result_action="return_value")
     shown = capsys.readouterr().out
     for text in "Scores on [b]pumps", "30.00 (", "A note.", "diverged in 1 of 3 splits":

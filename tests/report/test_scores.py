@@ -3,10 +3,11 @@ import io
 import numpy as np
 from rich.console import Console
 
+from jaxbearing.evaluation.audit import Finding
 from jaxbearing.evaluation.comparison import compare, compare_all
 from jaxbearing.report.names import distinguish, noise_protocol
-from jaxbearing.report.prose import summary
-from jaxbearing.report.scores import comparison_table, difference, percent, score_table
+from jaxbearing.report.prose import describe_methods, summary
+from jaxbearing.report.scores import audit_table, comparison_table, difference, percent, score_table
 
 
 def test_a_score_has_its_spread_unless_there_is_one_split(make_result):
@@ -67,3 +68,18 @@ def test_the_summary_does_not_rank_scores_of_different_questions(make_result):
         make_result("sizes", [0.3, 0.4], snr_db=-8, noise="window"),
     ]
     assert not any("highest" in sentence for sentence in summary(results))
+
+
+def test_a_recipe_names_the_rates_of_the_heads_that_were_trained(make_result):
+    learner = {"epochs": 3, "batch_size": 10, "learning_rate": 0.004, "patience": None}
+    learner["head_rates"] = {"mode": 0.0035, "ball": 0.0075}
+    result = make_result("a", [1], settings={"learner": learner}, curves={"mode": {}})
+    assert describe_methods([result])[0].endswith("rate of 0.004 (0.0035 for mode).")
+
+
+def test_a_finding_that_data_sets_share_is_listed_once():
+    same, own = Finding("length", "Alike.", False), Finding("loudness", "Apart.", True)
+    assert audit_table({"A": [same], "B": [same, own]}).rows == [
+        ("all", "length", "no", "Alike."),
+        ("B", "loudness", "YES", "Apart."),
+    ]
