@@ -80,7 +80,7 @@ def quick_method():
     from sklearn.linear_model import LogisticRegression
 
     from jaxbearing import Estimator, Method
-    from jaxbearing.methods.familiarity import band_levels
+    from jaxbearing.methods.signatures import band_levels
 
     return Method("quick", band_levels, Estimator(LogisticRegression()), hierarchical=True)
 

@@ -1,5 +1,7 @@
 """The command line: argument parsing and printing, nothing else."""
 
+import atexit
+import gc
 import sys
 
 from cyclopts import App
@@ -28,6 +30,9 @@ for name, summary in COMMANDS.items():
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command. Bad input ends it with a message and no traceback."""
+    # Imports make many objects and little garbage. Sifting them takes a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(arguments)
     except (InputError, OSError) as error:

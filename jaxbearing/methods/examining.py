@@ -11,9 +11,10 @@ from jaxbearing.data.recording import Recording
 from jaxbearing.data.windows import Places, cut_windows
 from jaxbearing.methods.calibration import Calibration
 from jaxbearing.methods.extraction import SAMPLES_PER_CHUNK, extract
-from jaxbearing.methods.familiarity import Familiarity, Signatures, band_levels, in_blocks
+from jaxbearing.methods.familiarity import Familiarity
 from jaxbearing.methods.fitting import Classifier
 from jaxbearing.methods.hierarchy import LogProbabilities
+from jaxbearing.methods.signatures import Signatures, band_levels, in_blocks
 
 
 def examine(
@@ -42,6 +43,8 @@ def _measure_all(
         return _measure(classifier, recordings, chunk, window)
 
     size = max(2, SAMPLES_PER_CHUNK // window)
+    if len(places) <= size:
+        return measure(places)
     first, *rest = np.split(places, range(size, len(places), size))
     parts = [measure(first)]  # alone, so that only one thread compiles
     with (

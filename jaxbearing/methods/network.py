@@ -16,7 +16,7 @@ from jaxbearing.methods.method import Learned, Scaler, Table, Task
 from jaxbearing.training.batches import Batches, shuffled
 from jaxbearing.training.devices import compile_for
 from jaxbearing.training.loop import train_many
-from jaxbearing.training.run import Loss, cross_entropy, mode_arguments
+from jaxbearing.training.run import Loss, Precision, cross_entropy, mode_arguments
 
 VALUES_PER_CHUNK = 2**14
 VALUES_PER_BLOCK = 2**22
@@ -48,6 +48,7 @@ class Network:
     loss: Loss = cross_entropy
     validation: float = 0.0
     patience: int | None = None
+    precision: Precision = "float32"
 
     def fit(self, table: Table, tasks: Sequence[Task]) -> list[Learned]:
         """Train all runs, those of one shape together."""
@@ -63,7 +64,8 @@ class Network:
 
     def logits(self, state: Any, features: np.ndarray, outputs: int) -> np.ndarray:
         """The module's outputs."""
-        forward = partial(_forward(self.module, outputs), jax.device_put(state))
+        state = jax.device_put(state) if len(features) > 1 else state  # once for all chunks
+        forward = partial(_forward(self.module, outputs), state)
         return in_chunks(forward, features, max(16, VALUES_PER_CHUNK // features[0].size))
 
     def shape(self, task: Task) -> Hashable:
@@ -93,6 +95,7 @@ class Network:
             loss=self.loss,
             validation=validation,
             patience=self.patience if validation else None,
+            precision=self.precision,
         )
         runs = (trained[index] for index in range(len(tasks)))
         return [Learned(run.variables, run.history, bool(run.diverged)) for run in runs]

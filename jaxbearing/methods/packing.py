@@ -76,12 +76,13 @@ def _restore_method(settings: Tree, own: Method | None) -> Method:
     if own is None and settings["method"] not in METHODS:
         raise OtherCodeError("no method has its name")
     method = own or get_method(settings["method"])
+    fell_back = method.needs_orders and not settings["needs_orders"]
     return replace(
         method,
         name=settings["method"],
         needs_orders=settings["needs_orders"],
         any_rig=settings["any_rig"],
-        features=restore(method.features, settings["features"]),
+        features=restore(method.fallback if fell_back else method.features, settings["features"]),
         learner=_restore_learner(method.learner, settings),
     )
 

@@ -48,6 +48,8 @@ def _restore_parts(template: Any, saved: dict[str, Any]) -> Any:
         arguments = restore(template.args, saved.get("arguments", []))
         return partial(template.func, *arguments, **restored(added | template.keywords))
     if isinstance(template, Mapping):
+        if extra := saved.keys() - map(str, template):
+            raise OtherCodeError(f"it has a setting for {min(extra)}")
         return restored(template)
     if is_dataclass(template) and not isinstance(template, type):
         parts = {each.name: getattr(template, each.name) for each in fields(template) if each.init}

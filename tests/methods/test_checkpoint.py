@@ -1,0 +1,135 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import flax.linen as nn
+import orbax.checkpoint as ocp
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+
+import jaxbearing
+from jaxbearing import Estimator, InputError, Network
+from jaxbearing.methods.checkpoint import FORMAT_VERSION, SETTINGS
+from jaxbearing.methods.signatures import band_levels
+
+SAVED = Path(__file__).parent / "saved"
+
+
+class Normed(nn.Module):
+    classes: int
+    slope: float = 1.0
+
+    @nn.compact
+    def __call__(self, x, train=False):
+        x = nn.BatchNorm(use_running_average=not train, momentum=0.5)(nn.Dense(8)(x))
+        return self.slope * nn.Dense(self.classes)(x)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_each_format_version_loads_and_predicts_as_it_did(version, ringing):
+    """It is `wpe-dnn` with 16 bands and one layer of 8, which are not that method's defaults."""
+    model = jaxbearing.load(SAVED / f"version-{version}")
+    expected = json.loads((SAVED / f"version-{version}.json").read_text())
+    found = [model.predict(ringing(*label, seed=7)).to_json() for label in ringing.classes]
+    assert found == [pytest.approx(each, abs=1e-3) for each in expected]
+    assert (model.method.features.level, model.method.learner.module(3).widths) == (4, (8,))
+
+
+def test_a_users_network_with_batch_statistics_loads_with_its_method(
+    ringing, quick_method, tmp_path
+):
+    learner = Network(partial(Normed, slope=2.0), epochs=10, learning_rate=0.03)
+    method = replace(quick_method, learner=learner)
+    model = jaxbearing.train([ringing("healthy"), ringing("outer")], method=method, out=tmp_path)
+    signal = ringing("outer", seed=7)
+    with pytest.raises(InputError, match=r"jaxbearing.load\(folder, method=...\)"):
+        jaxbearing.load(tmp_path)
+    loaded = jaxbearing.load(tmp_path, replace(method, learner=Network(Normed)))
+    assert loaded.predict(signal) == model.predict(signal)
+    assert model.predict(signal).mode == "outer"
+    loaded.save(tmp_path)
+    assert jaxbearing.load(tmp_path, method).predict(signal) == model.predict(signal)
+
+
+def test_saved_settings_win_and_other_code_is_refused(quick_model, quick_method, ringing, tmp_path):
+    quick_model.save(tmp_path)
+    signal = ringing("inner", 1.0, seed=7)
+    later = replace(quick_method, learner=Estimator(LogisticRegression(C=1e-4)))
+    assert jaxbearing.load(tmp_path, later).predict(signal) == quick_model.predict(signal)
+    with pytest.raises(InputError, match=r"LogisticRegression in place of sklearn\.GaussianNB"):
+        jaxbearing.load(tmp_path, replace(quick_method, learner=Estimator(GaussianNB())))
+    with pytest.raises(InputError, match="features come out differently"):
+        jaxbearing.load(tmp_path, replace(quick_method, features=lambda w: band_levels(w)[:, ::-1]))
+
+
+def test_saving_replaces_a_model_and_keeps_other_files(quick_model, quick_method, tmp_path):
+    quick_model.save(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    replace(quick_model, notes=("second",)).save(tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["checkpoint-2", "notes.txt"]
+    assert jaxbearing.load(tmp_path, quick_method).notes == ("second",)
+
+
+@pytest.mark.parametrize("step", [(ocp.PyTreeCheckpointer, "save"), (Path, "rename")])
+def test_a_failed_save_leaves_the_previous_model(quick_model, tmp_path, monkeypatch, step):
+    def fail(*arguments):
+        raise OSError(28, "No space left on device")
+
+    quick_model.save(tmp_path)
+    before = contents(tmp_path)
+    monkeypatch.setattr(*step, fail)
+    with pytest.raises(InputError, match="No space left"):
+        quick_model.save(tmp_path)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", ".hidden", "checkpoint-1/weights"])
+@pytest.mark.parametrize("destination", ["folder", "file"])
+def test_anything_but_a_model_is_left_alone(quick_model, tmp_path, name, destination):
+    file = tmp_path / name
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("mine")
+    out = tmp_path if destination == "folder" else file
+    for attempt in quick_model.save, lambda out: jaxbearing.train("no data", out=out):
+        with pytest.raises(InputError, match=r"is not a model|Cannot save"):
+            attempt(out)
+    with pytest.raises(InputError, match="is not a model"):
+        jaxbearing.load(out)
+    assert contents(tmp_path) == {file: b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "message"),
+    [
+        (SETTINGS, '{"format_version": 99}', "format version 99.*Upgrade"),
+        (SETTINGS, '{"format_version": 1}', "damaged"),
+        (SETTINGS, '{"forma', "damaged"),
+        ("d/*", "", "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_model_is_refused(tmp_path, pattern, text, message):
+    folder = shutil.copytree(SAVED / "version-1", tmp_path / "model")
+    for path in folder.rglob(pattern):
+        path.write_text(text)
+    with pytest.raises(InputError, match=f"model: .*{message}"):
+        jaxbearing.load(folder)
+
+
+def test_a_model_saved_on_two_devices_loads_on_one(tmp_path):
+    jaxbearing.load(SAVED / "version-1").save(tmp_path)
+    program = (
+        "import sys, jax, jaxbearing; print(jaxbearing.load(sys.argv[1]).fs, len(jax.devices()))"
+    )
+    one = os.environ | {"JAX_NUM_CPU_DEVICES": "1", "JAX_PLATFORMS": "cpu"}
+    printed = subprocess.check_output([sys.executable, "-c", program, tmp_path], env=one, text=True)
+    assert printed.split() == ["12000.0", "1"]
