@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,9 +16,12 @@ from jaxbearing.evaluation.store import resume
 from jaxbearing.evaluation.trials import plan_trials, sweep
 from jaxbearing.methods.extraction import NoiseReference
 from jaxbearing.methods.method import Method
+from jaxbearing.methods.network import Network
 from jaxbearing.methods.table import DEFAULT_METHOD, get_method
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.report.folder import check_folder, write_folder
+from jaxbearing.training.processes import is_leader
+from jaxbearing.training.run import Precision
 
 STORE = ".jaxbearing-finished"
 
@@ -37,6 +41,7 @@ def benchmark(
     seed: int = 0,
     window: int | None = None,
     per_class: int | None = None,
+    precision: Precision | None = None,
     fs: float | None = None,
     channel: str | int | None = None,
     rpm: float | None = None,
@@ -57,12 +62,13 @@ def benchmark(
         splits: How many times each protocol is repeated.
         window: Samples in a window. By default, the method's choice.
         per_class: Train on at most this many windows of each class.
+        precision: What networks compute in while they train: `float32` or `bfloat16`.
         fs, channel, rpm, orders: As for `read`.
         out: A folder for the report and `results.json`.
         store: A folder that keeps finished results, so that a repeated call goes on where the
             last one stopped. By default inside `out`; with neither, nothing is kept.
     """
-    methods = [get_method(each) for each in _listed(method) or [DEFAULT_METHOD]]
+    methods = [_at(precision, get_method(each)) for each in _listed(method) or [DEFAULT_METHOD]]
     conditions, snrs, rates = _listed(condition), _listed(snr), _listed(learning_rate)
     if out is not None:
         check_folder(out, ["results.json"])
@@ -87,10 +93,16 @@ def benchmark(
     settings = {"data": dataset.name, "conditions": [str(each) for each in conditions], **drawing}
     notes = list(dict.fromkeys(notes))
     found = Benchmark(results, notes, audit(dataset), settings, described, environment())
-    if out is not None:
+    if out is not None and is_leader():
         files = benchmark_report(found).files()
         write_folder(out, files | {"results.json": json.dumps(found.to_json(), indent=1).encode()})
     return found
+
+
+def _at(precision: Precision | None, method: Method) -> Method:
+    if precision is None or not isinstance(method.learner, Network):
+        return method
+    return replace(method, learner=replace(method.learner, precision=precision))
 
 
 def _listed(value: T | Iterable[T] | None) -> list[T]:

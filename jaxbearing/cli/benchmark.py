@@ -29,6 +29,9 @@ def benchmark(
     seed: int = 0,
     window: int | None = None,
     per_class: int | None = None,
+    precision: Literal["float32", "bfloat16"] | None = None,
+    device: Literal["cpu", "gpu", "tpu"] | None = None,
+    distributed: bool = False,
     out: Path | None = None,
     dry_run: bool = False,
     json: bool = False,
@@ -50,6 +53,9 @@ def benchmark(
         seed: Fixes the splits, the initial weights and the noise.
         window: Samples in a window. By default the power of two nearest 85 ms.
         per_class: Train on at most this many windows of each class.
+        precision: What networks compute in while they train. By default float32.
+        device: Where to compute. By default, the fastest kind that JAX finds.
+        distributed: Share the runs among the processes of a cluster job.
         out: A folder for the report. Run again to go on after an interruption.
         dry_run: Show the classes, the windows and the possible protocols, and train nothing.
         json: Print one JSON document and nothing else.
@@ -60,7 +66,9 @@ def benchmark(
 
         show_outline(data, method, condition, window, options, json=json)
         return
-    jaxbearing.set_up()
+    from jaxbearing.training.processes import is_leader
+
+    jaxbearing.set_up(device, distributed=distributed)
     with progress_bars():
         found = jaxbearing.benchmark(
             data,
@@ -74,9 +82,12 @@ def benchmark(
             seed=seed,
             window=window,
             per_class=per_class,
+            precision=precision,
             out=out,
             **options,
         )
+    if not is_leader():
+        return
     if json:
         print(dumps(found.to_json()))
     else:

@@ -35,7 +35,7 @@ def environment() -> dict[str, Any]:
         "device": {
             "platform": jax.default_backend(),
             "kind": jax.local_devices()[0].device_kind,
-            "count": jax.local_device_count(),
+            "count": jax.device_count(),
             "machine": platform.machine(),
         },
     }

@@ -14,6 +14,7 @@ from jaxbearing.evaluation.result import Result
 from jaxbearing.evaluation.scoring import Point, Trial
 from jaxbearing.files import write_atomically
 from jaxbearing.methods.settings import OPAQUE, settings_of
+from jaxbearing.training.processes import is_leader
 
 
 def resume(trial: Trial, points: Sequence[Point], data: Any, folder: Path | None) -> list[Result]:
@@ -30,7 +31,8 @@ def resume(trial: Trial, points: Sequence[Point], data: Any, folder: Path | None
     results = {point: _read(path) for point, path in paths.items()}
     for batch in _batches(trial, [point for point in points if results[point] is None]):
         for point, result in zip(batch, trial.score(batch), strict=True):
-            write_atomically(paths[point], json.dumps(result.to_json(curves=True)).encode())
+            if is_leader():
+                write_atomically(paths[point], json.dumps(result.to_json(curves=True)).encode())
             results[point] = result
     return [result for point in points if (result := results[point])]
 

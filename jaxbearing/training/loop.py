@@ -13,7 +13,8 @@ from jaxbearing import progress
 from jaxbearing.errors import InputError
 from jaxbearing.training.batches import Batches, shuffled
 from jaxbearing.training.devices import ALL, EACH, Layout
-from jaxbearing.training.run import Loss, Optimizer, Own, Run, State, cross_entropy
+from jaxbearing.training.processes import gather, my_share
+from jaxbearing.training.run import Loss, Optimizer, Own, Precision, Run, State, cross_entropy
 
 SECONDS_PER_CALL = 0.5  # how long a progress bar or Ctrl-C waits for compiled code
 BLOW_UP = 100  # a finite loss has diverged when it ends this many times above its start
@@ -60,6 +61,7 @@ def train_many(
     loss: Loss = cross_entropy,
     validation: Data | None = None,
     patience: int | None = None,
+    precision: Precision = "float32",
     devices: Sequence[jax.Device] | None = None,
     together: int | None = None,
 ) -> Trained:
@@ -78,7 +80,9 @@ def train_many(
         loss: `(outputs, labels) -> losses`, which are averaged.
         validation: Scored after each epoch. Each run returns its best epoch.
         patience: A run stops after this many epochs with no better validation loss.
-        devices: By default, all that this process has.
+        precision: With `bfloat16`, the model computes in that. Weights and loss stay float32.
+        devices: By default all of them, and under `jax.distributed` those of all processes,
+            each of which must then make the same call.
         together: How many runs a device vmaps at once. By default, what suits the device.
 
     Example:
@@ -105,7 +109,7 @@ def train_many(
         return data if isinstance(data, Batches) else shuffled(*data, batch_size)
 
     batches, checks = as_batches(data), as_batches(validation) if validation else None
-    run = Run(model, optimizer, batches, checks, loss, epochs, patience or epochs)
+    run = Run(model, optimizer, batches, checks, loss, epochs, patience or epochs, precision)
     own = Own(
         seed=np.asarray(seeds).astype(np.uint32),
         hyperparams={
@@ -116,16 +120,17 @@ def train_many(
     )
     if any(leaf.shape[:1] != (runs,) for leaf in jax.tree.leaves(own)):
         raise InputError(f"hyperparams and per_run need one entry for each of the {runs} seeds.")
-    layout = Layout.choose(runs, devices, together)
-    waves = _train_waves(run, layout, own, (batches.shared, checks and checks.shared))
-    return Trained(*jax.tree.map(lambda *parts: np.concatenate(parts)[:runs], *waves))
+    share = np.arange(runs) if devices else my_share(runs)
+    layout = Layout.choose(len(share), devices, together)
+    outcome = _train(run, layout, share, own, (batches.shared, checks and checks.shared))
+    return Trained(*outcome if devices else gather(outcome, runs))
 
 
-def _train_waves(run: Run, layout: Layout, own: Own, shared: PyTree) -> list[PyTree]:
+def _train(run: Run, layout: Layout, share: np.ndarray, own: Own, shared: PyTree) -> PyTree:
     start = layout.map(run.start, light=True)
     advance = layout.map(lambda own, common: run.advance(*own, *common))
     shared = layout.put(shared, ALL)
-    waves, outcomes, stride = layout.waves(len(own.seed)), [], 1
+    waves, outcomes, stride = share[layout.waves(len(share))], [], 1
     with progress.task("Training", len(waves) * run.epochs) as report:
         for members in waves:
             mine = layout.put(jax.tree.map(lambda leaf, at=members: leaf[at], own), EACH)
@@ -141,7 +146,7 @@ def _train_waves(run: Run, layout: Layout, own: Own, shared: PyTree) -> list[PyT
                 report(until - done)
                 done = until
             outcomes.append(_outcome(state))
-    return outcomes
+    return jax.tree.map(lambda *parts: np.concatenate(parts)[: len(share)], *outcomes)
 
 
 def _outcome(state: State) -> PyTree:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import flax.linen as nn
 import jax
@@ -15,6 +15,7 @@ from jaxbearing.training.batches import Batches
 
 Optimizer = optax.GradientTransformation | Callable[..., optax.GradientTransformation]
 Loss = Callable[[Array, Array], Array]
+Precision = Literal["float32", "bfloat16"]
 
 
 class Own(NamedTuple):
@@ -70,6 +71,7 @@ class Run:
     loss: Loss
     epochs: int
     patience: int
+    precision: Precision
 
     def start(self, own: Own, shared: PyTree) -> State:
         """Draw the initial weights."""
@@ -159,6 +161,9 @@ class Run:
         """A batch's loss, its accuracy and the new model state. With no key, not training."""
         x, y = batch
         training = key is not None
+        if self.precision != "float32":
+            params, x = _cast((variables["params"], x), self.precision)
+            variables = variables | {"params": params}
         outputs, changed = self.model.apply(
             variables,
             x,
@@ -166,6 +171,7 @@ class Run:
             rngs={"params": key, "dropout": key} if training else None,
             mutable=[name for name in variables if training and name != "params"],
         )
+        outputs = outputs if self.precision == "float32" else _cast(outputs, "float32")
         classifies = jnp.issubdtype(y.dtype, jnp.integer) and y.shape == outputs.shape[:-1]
         accuracy = (outputs.argmax(-1) == y).mean() if classifies else jnp.nan
         return self.loss(outputs, y).mean().astype(jnp.float32), (accuracy, dict(changed))
@@ -176,6 +182,12 @@ class Run:
 
     def _key(self, own: Own, purpose: int | Array) -> PRNGKeyArray:
         return jax.random.fold_in(jax.random.key(own.seed), purpose)
+
+
+def _cast(tree: PyTree, dtype: str) -> PyTree:
+    return jax.tree.map(
+        lambda leaf: leaf.astype(dtype) if jnp.issubdtype(leaf.dtype, jnp.floating) else leaf, tree
+    )
 
 
 def _learning_rate(optimizer_state: optax.OptState, own: Own) -> Array:

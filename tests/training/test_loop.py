@@ -65,6 +65,15 @@ def test_a_run_depends_on_its_seed_alone(monkeypatch):
     np.testing.assert_allclose(statistics["mean"], np.tile(5 + X.mean(0), (5, 1)), atol=0.3)
 
 
+def test_bfloat16_rounds_the_model_and_not_its_weights():
+    exact, rounded = (
+        train_many(FROM_ZERO, optax.sgd(0.5), (X, Y), seeds=[0], epochs=5, precision=precision)
+        for precision in ("float32", "bfloat16")
+    )
+    assert rounded.params["kernel"].dtype == np.float32
+    assert 1e-5 < np.abs(rounded.params["kernel"] - exact.params["kernel"]).max() < 0.02
+
+
 def test_the_history_shows_the_rate_that_the_rule_sets():
     optimizer = optax.inject_hyperparams(loss_ratio_adam)(learning_rate=0.02, accumulation_size=4)
     history = train_many(FROM_ZERO, optimizer, (X, Y), seeds=[0], epochs=6, batch_size=10)[
