@@ -115,4 +115,7 @@ def _fit_scaler(features: np.ndarray, scaling: str) -> Scaler:
     axis = 0 if scaling == "each" else None
     mean = features.mean(axis, keepdims=True, dtype=float)[0].astype(np.float32)
     spread = features.std(axis, keepdims=True, mean=mean[None])[0]
-    return Scaler(mean, np.where(spread > 1e-6 * np.abs(mean), spread, 1).astype(np.float32))
+    scale = np.where(spread > 1e-6 * np.abs(mean), spread, 1).astype(np.float32)
+    if scaling == "centred":
+        mean = features.mean(0, dtype=float).astype(np.float32)
+    return Scaler(mean, scale)

@@ -79,6 +79,7 @@ class Method:
         summary: What it does, in words fit for a paper's methods section.
         hierarchical: One model for the mode and one for each mode's severity, not one for all.
         scaling: Standardise `each` feature, `all` of them by one mean and spread, or `none`.
+            `centred` takes away each feature's own mean, but divides all by one spread.
         window_seconds: A window is the power of two nearest to this.
         overlap: The fraction that a training window shares with the next.
         modes_only: It does not tell severities apart.
@@ -94,7 +95,7 @@ class Method:
     learner: Learner
     summary: str = ""
     hierarchical: bool = False
-    scaling: Literal["each", "all", "none"] = "each"
+    scaling: Literal["each", "all", "centred", "none"] = "each"
     window_seconds: float = DEFAULT_SECONDS
     overlap: float = 0.0
     modes_only: bool = False
