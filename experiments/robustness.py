@@ -142,7 +142,8 @@ def _compare(
     splits: Mapping[Any, Sequence[int]],
 ) -> None:
     """A row for each method, which `splits` gives a count for each measure. 0 leaves one out."""
-    rows, results = [], []
+    rows = []
+    results: list[Result] = []
     for method, counts in splits.items():
         pairs = zip(measures, counts, strict=True)
         row = [score(experiment, method, *pair) if pair[1] else None for pair in pairs]

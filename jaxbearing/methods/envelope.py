@@ -41,7 +41,7 @@ class FaultLines:
     @partial(jax.jit, static_argnums=0)
     def __call__(self, windows: Windows) -> Float[Array, "n 4 4"]:
         spectra = envelope_spectra(windows.samples, windows.fs, windows.rpm, levels=1)[:, 0]
-        return jax.vmap(self._of_spectrum)(spectra, windows.orders)
+        return jax.vmap(self._of_spectrum)(spectra, jnp.asarray(windows.orders))
 
     def _of_spectrum(
         self, spectrum: Float[Array, " steps"], orders: Float[Array, "4"]

@@ -38,7 +38,7 @@ def divide_in_time(
 ) -> tuple[Spans, Spans]:
     """Halve the recordings that `chosen` marks. Those too short go whole to either side in turn."""
     recordings, short = dataset.recordings, _too_short(dataset, window)
-    long = np.flatnonzero(chosen & ~short)
+    long = np.flatnonzero(chosen & ~short).tolist()
     sides = [halve(index, len(recordings[index].samples), window, rng) for index in long]
     for target in range(len(dataset.classes)):
         members = np.flatnonzero(chosen & short & (dataset.targets == target))
