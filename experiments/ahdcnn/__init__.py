@@ -1,6 +1,6 @@
 """The energy-matrix paper (Processes 9(1):69, doi:10.3390/pr9010069), table by table."""
 
-from experiments.ahdcnn import accuracy, layers, noise, signals, sizes, training
+from experiments.ahdcnn import accuracy, choices, layers, noise, signals, sizes, training
 from experiments.ahdcnn.claims import judge_claims
 
 TITLE = "The energy matrix and A-HDCNN, put to the test"
@@ -8,6 +8,7 @@ PARTS = (
     signals.draw_signals,
     accuracy.compare_loads,
     accuracy.compare_methods,
+    choices.study_choices,
     training.study_convergence,
     training.study_rates,
     training.study_batches,

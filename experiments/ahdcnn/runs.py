@@ -34,7 +34,7 @@ def dataset(loads: str = "B") -> Dataset:
 def clean(experiment: Experiment, loads: str) -> dict[str, Result]:
     """The results on one data set with no noise. All methods meet on set B."""
     others = ["wpe-dnn", "wpe-svm", "wpe-cnn", "ahdcnn-literal"] if loads == "B" else []
-    return {result.method: result for result in _score(experiment, [RULE, FIXED, *others], loads)}
+    return {result.method: result for result in score(experiment, [RULE, FIXED, *others], loads)}
 
 
 @cache
@@ -42,13 +42,13 @@ def noisy(experiment: Experiment, reference: str) -> list[Result]:
     """Table 9's results, under one reading of the noise."""
     # With no store all levels train in one call, and a quick run's time goes on starting calls.
     options: dict[str, Any] = {"store": None} if experiment.quick else {}
-    return _score(experiment, paper.TABLE_9, snr=paper.SNRS, noise=reference, **options)
+    return score(experiment, paper.TABLE_9, snr=paper.SNRS, noise=reference, **options)
 
 
 @cache
 def by_rate(experiment: Experiment) -> list[Result]:
     """Results with and without the rule, with all heads starting from each of `RATES`."""
-    return _score(experiment, [RULE, FIXED], learning_rate=RATES, splits=FEWER_SPLITS)
+    return score(experiment, [RULE, FIXED], learning_rate=RATES, splits=FEWER_SPLITS)
 
 
 @cache
@@ -60,7 +60,7 @@ def by_batch_size(experiment: Experiment) -> dict[int, Result]:
         replace(method, name=f"{RULE}-batch-{size}", learner=replace(learner, batch_size=size))
         for size in sizes
     ]
-    return dict(zip(sizes, _score(experiment, methods, splits=FEWER_SPLITS), strict=True))
+    return dict(zip(sizes, score(experiment, methods, splits=FEWER_SPLITS), strict=True))
 
 
 @cache
@@ -84,9 +84,10 @@ def basis(results: Iterable[Result]) -> str:
     return f"{DATA}, {splits} {results[0].protocol} splits. {noise_protocol(results)}"
 
 
-def _score(
+def score(
     experiment: Experiment, methods: Iterable[str | Method], loads: str = "B", **options: Any
 ) -> list[Result]:
+    """The paper's protocol on one of its data sets."""
     options |= {"protocol": "random", "condition": paper.LOADS[loads]}
     if experiment.quick:  # the pooled set then shares the single loads' compiled programs
         options["per_class"] = WINDOWS_PER_CLASS

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 import jaxbearing
 from experiments.ahdcnn.runs import dataset
 from experiments.common import Experiment
-from jaxbearing.data.windows import cut_windows, window_length
+from jaxbearing.data.recording import window_length
+from jaxbearing.data.windows import cut_windows
 from jaxbearing.report import signals as plots
 from jaxbearing.report.style import new_figure
 from jaxbearing.signal.energy import band_edges
