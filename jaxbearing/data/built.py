@@ -34,7 +34,7 @@ def load_built(
 ) -> Dataset:
     """One channel of every recording whose fault is known."""
     with blaming(folder):
-        formats.require("datasets", "bearing_datasets")
+        formats.require("bearing_datasets")
         import bearing_datasets
 
         check_rpm(rpm)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaxbearing.data.channels import Channel, blocks, missing_values
-from jaxbearing.data.windows import window_length
+from jaxbearing.data.recording import window_length
 
 _FEWEST_LEVELS = 8
 _SHORTEST_GAP = 32

@@ -1,6 +1,7 @@
 """One channel's samples, with its sample rate and what is known about it."""
 
 from dataclasses import dataclass, field
+from math import log2
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from jaxbearing.physics.geometry import FaultOrders
 
 HEALTHY = "healthy"
+DEFAULT_SECONDS = 0.085  # of a window
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,3 +45,13 @@ class Recording:
     bearing_id: str | None = None
     point: str | None = None
     split: Literal["train", "test"] | None = None
+
+
+def window_length(fs: float, seconds: float = DEFAULT_SECONDS) -> int:
+    """The power of two nearest to a duration.
+
+    >>> window_length(12_000), window_length(51_200)
+    (1024, 4096)
+    """
+    below = 2 ** int(log2(max(fs * seconds, 1)))
+    return below if fs * seconds < 1.5 * below else 2 * below

@@ -30,7 +30,7 @@ Source = str | os.PathLike[str] | Dataset | Sequence[Recording]
 def load_dataset(
     source: Source = "simulated",
     *,
-    conditions: Sequence[Condition] = (),
+    conditions: Condition | Sequence[Condition] = (),
     fs: float | None = None,
     channel: str | int | None = None,
     rpm: float | None = None,

@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import log2
 
 import jax
 import numpy as np
 from jaxtyping import ArrayLike, Float, Int
 
 from jaxbearing.data.recording import Recording
-
-DEFAULT_SECONDS = 0.085
 
 Spans = Int[np.ndarray, "spans 3"]  # a recording's position in its data set, start, stop
 Places = Int[np.ndarray, "windows 2"]  # a recording's position in its data set, start
@@ -29,16 +26,6 @@ class Windows:
     rpm: Float[ArrayLike, " n"]
     orders: Float[ArrayLike, "n 4"]
     fs: float = field(metadata={"static": True})
-
-
-def window_length(fs: float, seconds: float = DEFAULT_SECONDS) -> int:
-    """The power of two nearest to a duration.
-
-    >>> window_length(12_000), window_length(51_200)
-    (1024, 4096)
-    """
-    below = 2 ** int(log2(max(fs * seconds, 1)))
-    return below if fs * seconds < 1.5 * below else 2 * below
 
 
 def whole(recordings: Sequence[Recording], chosen: Sequence[int] | np.ndarray) -> Spans:

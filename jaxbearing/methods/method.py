@@ -8,7 +8,8 @@ import numpy as np
 from jaxtyping import ArrayLike, Float, Int
 
 from jaxbearing.data.dataset import Dataset
-from jaxbearing.data.windows import DEFAULT_SECONDS, Places, Spans, Windows, window_length
+from jaxbearing.data.recording import DEFAULT_SECONDS, window_length
+from jaxbearing.data.windows import Places, Spans, Windows
 
 Features = Callable[[Windows], ArrayLike]
 

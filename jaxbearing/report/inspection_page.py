@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from jaxbearing.data.windows import window_length
+from jaxbearing.data.recording import window_length
 from jaxbearing.report.inspection import ChannelSummary, channel_table, warnings
 from jaxbearing.report.page import Block, Image, Note, Page, Section
 from jaxbearing.report.signals import plot_energy_matrix, plot_spectrum, plot_waveform

@@ -18,14 +18,14 @@ class Format(NamedTuple):
     Attributes:
         reader: Its `"module:function"` in this package.
         signature: How its files begin. Content decides the format, and the suffix only failing it.
-        extra: The extra to install for it, and the library that this brings.
+        extra: The optional library that it needs.
     """
 
     name: str
     reader: str
     signature: bytes
     suffixes: tuple[str, ...]
-    extra: tuple[str, str] | None = None
+    extra: str | None = None
 
 
 MATLAB = Format("MATLAB", "matlab:read", rb"MATLAB \d\.\d MAT-file", (".mat",))
@@ -41,13 +41,13 @@ FORMATS = (
     Format("npy", "npy:read_npy", rb"\x93NUMPY", (".npy",)),
     Format("npz", "npy:read_npz", rb"PK\x03\x04.{26}[^\0]+\.npy", (".npz",)),
     Format("WAV", "wav:read", rb"(RIF[FX]|RF64)....WAVE|fLaC", (".wav", ".flac")),
-    Format("TDMS", "tdms:read", rb"TDSm", (".tdms",), ("tdms", "nptdms")),
+    Format("TDMS", "tdms:read", rb"TDSm", (".tdms",), "nptdms"),
     Format(
         "UFF",
         "uff:read",
         rb"\s* {4}-1 *\r?\n +\d+b?\s.*[A-Za-z]{4}",
         (".uff", ".unv"),
-        ("uff", "pyuff"),
+        "pyuff",
     ),
     Format("LabVIEW", "labview:read", rb"(\xef\xbb\xbf)?LabVIEW Measurement", (".lvm",)),
     WORKBOOK,
@@ -67,7 +67,7 @@ def parse(path: Path) -> list[Channel]:
     """Read the signal channels of a file in any format."""
     kind = format_of(path)
     if kind.extra:
-        require(*kind.extra)
+        require(kind.extra)
     reader = resolve_name(f"{__name__}.{kind.reader}")
     with parsing(kind):
         return reader(path)
@@ -87,7 +87,7 @@ def parsing(kind: Format) -> Iterator[None]:
         ) from error
 
 
-def require(extra: str, library: str) -> None:
+def require(library: str) -> None:
     """Say how to get an optional library, if it is absent."""
     if importlib.util.find_spec(library) is None:
-        raise InputError(f'reading it needs an extra. Run: pip install "jaxbearing[{extra}]"')
+        raise InputError(f"reading it needs a further library. Run: pip install {library}")
