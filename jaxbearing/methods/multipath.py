@@ -7,7 +7,7 @@ from math import ceil, sqrt
 import jax
 import jax.numpy as jnp
 import optax
-from jaxtyping import Array, Float
+from jaxtyping import Array, Float, Int
 
 from jaxbearing.data.windows import Windows
 from jaxbearing.methods.method import Method
@@ -57,14 +57,20 @@ class RawImages:
 
 
 def settling_adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
-    """Adam at a rate that warms up, then halves every two epochs, down to a twentieth.
+    """Adam at a rate that warms up, then halves every epoch, down to a tenth.
 
     On little data an epoch is too short for that, so a halving takes at least 150 steps.
     """
     factor = optax.warmup_exponential_decay_schedule(
-        0, 1, warmup_steps=30, transition_steps=max(2 * steps, 150), decay_rate=0.5, end_value=0.05
+        0, 1, warmup_steps=30, transition_steps=max(steps, 150), decay_rate=0.5, end_value=0.1
     )
     return optax.adam(lambda step: learning_rate * factor(step))
+
+
+def smoothed_cross_entropy(logits: Float[Array, "n classes"], labels: Int[Array, " n"]) -> Array:
+    """Cross-entropy with 5% of each label spread over all classes, which curbs overfitting."""
+    targets = optax.smooth_labels(jax.nn.one_hot(labels, logits.shape[-1]), 0.05)
+    return optax.softmax_cross_entropy(logits, targets)
 
 
 _NETWORK = (
@@ -77,8 +83,9 @@ _RECIPE = Network(
     batch_size=16,
     learning_rate=0.004,
     optimizer=settling_adam,
+    loss=smoothed_cross_entropy,
     validation=0.12,
-    patience=3,
+    patience=2,
 )
 
 
@@ -88,7 +95,7 @@ def multipath() -> Method:
         "Each window is denoised by a 3-level wavelet packet tree. Its 64 x 64 Morlet scalogram, "
         f"as a standardised RGB image, goes to {_NETWORK}."
     )
-    return Method("multipath", ScalogramImages(), _RECIPE, summary, scaling="all", overlap=0.75)
+    return Method("multipath", ScalogramImages(), _RECIPE, summary, scaling="centred", overlap=0.75)
 
 
 def multipath_raw() -> Method:

@@ -13,6 +13,7 @@ STRIDE = 2 ** len(WIDTHS)  # pixels of the image to one of a path's last map
 HIDDEN = 64
 SQUEEZE = 4  # how many times narrower the attention is in its middle
 ROW_GAIN = 10  # Adam moves all weights alike, and a row's bias has further to go than a kernel
+SUM_GAIN = 2  # a row's mean varies less than its pixels
 
 # He's rule. Uniform weights compile far faster than truncated normal ones.
 _INIT = nn.initializers.he_uniform()
@@ -32,7 +33,7 @@ class MultiPath(nn.Module):
         row_bias: Whether each stage has a `RowBias`, which the paper does not mention.
         attention: Whether a path ends in `ChannelAttention`.
         large_pooling: Keep each channel's maximum over all time, wherever it occurred.
-        summation: Merge each channel's rows by a `WeightedSum`.
+        summation: Add a `WeightedSum` of the image to the hidden layer.
     """
 
     classes: int
@@ -51,7 +52,8 @@ class MultiPath(nn.Module):
             )
         x = batch_last(images)
         paths = [self._path(x, size, f"path{i}") for i, size in enumerate(self.kernel_sizes, 1)]
-        x = nn.relu(nn.Dense(HIDDEN, kernel_init=_INIT, name="dense")(jnp.concatenate(paths, 1)))
+        x = nn.Dense(HIDDEN, kernel_init=_INIT, name="dense")(jnp.concatenate(paths, axis=1))
+        x = nn.relu(x + WeightedSum(HIDDEN, name="sum")(images) if self.summation else x)
         self.sow("intermediates", "hidden", x)
         return nn.Dense(self.classes, kernel_init=nn.initializers.zeros, name="output")(x)
 
@@ -63,11 +65,7 @@ class MultiPath(nn.Module):
         x = batch_last(x)
         if self.attention:
             x = ChannelAttention(name=f"{name}_attention")(x)
-        if self.large_pooling:
-            x = x.max(axis=2, keepdims=True)
-        if self.summation:
-            x = WeightedSum(name=f"{name}_sum")(x)
-        return x.reshape(len(x), -1)
+        return (x.max(axis=2) if self.large_pooling else x).reshape(len(x), -1)
 
 
 class RowBias(nn.Module):
@@ -95,10 +93,11 @@ class ChannelAttention(nn.Module):
 
 
 class WeightedSum(nn.Module):
-    """Each channel's rows, added up with learned weights. It starts as their mean."""
+    """Sums over the whole image, with weights that vary by row and channel but not with time."""
+
+    features: int
 
     @nn.compact
-    def __call__(self, x: Maps) -> Float[Array, "n columns channels"]:
-        _, rows, _, channels = x.shape
-        weights = self.param("weights", nn.initializers.constant(1 / rows), (rows, channels))
-        return (x * weights[None, :, None]).sum(axis=1)
+    def __call__(self, x: Maps) -> Float[Array, "n features"]:
+        means = x.mean(axis=2).reshape(len(x), -1)
+        return SUM_GAIN * means @ self.param("weights", _INIT, (means.shape[1], self.features))
