@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 
 from experiments import robustness
@@ -21,11 +23,12 @@ def test_each_cell_has_its_own_noise_level_and_number_of_splits(tmp_path, monkey
         part(experiment)
 
     def rows(name):
-        return (tmp_path / "tables" / f"{name}.csv").read_text("utf-8-sig").splitlines()
+        lines = (tmp_path / "tables" / f"{name}.csv").read_text("utf-8-sig").splitlines()
+        return ["|".join(row) for row in csv.reader(lines)]
 
-    assert 'robust,"1 hp, -8 dB",blocked,82.00 ± 0.00 (20),"87.36, leaky"' in rows("own")
-    assert "wdcnn,90.00 (1),90.00 (1),86.00 (1),82.00 (1)" in rows("noise")
-    assert "forest with gain,not run,90.00 ± 0.00 (100)" in rows("bearings")
+    assert "robust|1 hp, -8 dB|blocked|82.00 ± 0.00 (20)|87.36, leaky" in rows("own")
+    assert "wdcnn|90.00 (1)|90.00 (1)|86.00 (1)|82.00 (1)" in rows("noise")
+    assert "forest with gain|not run|90.00 ± 0.00 (100)" in rows("bearings")
 
 
 def test_features_with_gain_follow_it_but_for_the_statistics():
