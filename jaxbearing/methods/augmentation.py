@@ -1,55 +1,78 @@
-"""Noise, changes of speed and changes of level, drawn on the device for `robust`."""
+"""The noise and the changes of speed that `robust` trains on, drawn on the device."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax.scipy.ndimage import map_coordinates
 from jaxtyping import Array, Float, PRNGKeyArray
 
 from jaxbearing.data.windows import Windows
-from jaxbearing.methods.method import Features
 from jaxbearing.models.experts import Lesson
 from jaxbearing.signal.noise import unit_variance
-from jaxbearing.signal.views import LAGS_PER_OCTAVE, Views
+from jaxbearing.signal.views import LAGS, LEVELS, Views, change_speed, look_at
 
 NOISE_BLOCK = 1024
+DRIFTS = 8  # slow waves along the lag axis
 
 
 @dataclass(frozen=True)
 class Augmentation:
-    """What is done to each training window."""
+    """Turns a batch of windows into a `Lesson`: a quarter for the broad expert, the rest fine.
+
+    Attributes:
+        snr_db: The range of the fine expert's noise, most of which is near the low end.
+        clear_db: Above this a window counts as clear. The broad expert sees only such windows.
+        small_change: The most that the fine expert's speed changes, as a fraction.
+        changed_share: The fraction of its windows whose speed changes.
+        octaves: The most that the broad expert's speed changes, in doublings.
+        tilt: How far a doubling of speed lifts the highest level over the lowest.
+        level_jitter: The spread of the noise on each level. It is larger in the lowest bands.
+        impact_jitter: The spread of the noise on the impacts.
+    """
 
     snr_db: tuple[float, float] = (-10.0, 40.0)
     clear_db: float = 12.0
     small_change: float = 0.04
-    small_share: float = 0.2
-    octaves: float = 1.1
-    jitter: float = 1.5
+    changed_share: float = 0.25
+    octaves: float = 1.3
+    tilt: float = 1.0
+    level_jitter: float = 1.5
+    impact_jitter: float = 0.06
 
-    def __call__(self, key: PRNGKeyArray, windows: Windows, features: Features) -> Lesson:
+    def __call__(self, key: PRNGKeyArray, windows: Windows) -> Lesson:
         x, keys = unit_variance(windows.samples), jax.random.split(key, 3)
-        level, changed, small, large = jax.random.uniform(keys[0], (4, len(x), 1))
-        snr_db = self.snr_db[0] + (self.snr_db[1] - self.snr_db[0]) * level**2.5
-        noisy = x + 10 ** (-snr_db / 20) * white_noise(keys[1], *x.shape)
-        seen = Views.split(jnp.asarray(features(replace(windows, samples=noisy))))
-        small = (changed < self.small_share) * self.small_change * (2 * small - 1)
-        broad = change_speed(seen, 2 ** (self.octaves * (2 * large - 1)))
-        levels = broad.levels + self.jitter * white_noise(keys[2], *broad.levels.shape)
-        clear = snr_db[:, 0] > self.clear_db
-        return Lesson(change_speed(seen, 1 + small), broad._replace(levels=levels), clear)
+        count, (lowest, highest) = len(x) * 3 // 4, self.snr_db
+        level, speed, depth = jax.random.uniform(keys[0], (3, len(x), 1))
+        heavy = lowest + (highest - lowest) * level[:count] ** 3
+        light = self.clear_db + (highest - self.clear_db) * level[count:]
+        x += 10 ** (-jnp.vstack([heavy, light]) / 20) * white_noise(keys[1], *x.shape)
+        speed, depth = 2 * speed - 1, 2 * depth - 1
+        return Lesson(
+            self._fine(look_at(x[:count]), speed[:count]),
+            self._broad(look_at(x[count:]), speed[count:], depth[count:], keys[2]),
+            heavy[:, 0] > self.clear_db,
+        )
 
+    def _fine(self, views: Views, speed: Array) -> Views:
+        count = round(self.changed_share * len(speed))
+        some = jax.tree.map(lambda view: view[:count], views)
+        changed = change_speed(some, 1 + self.small_change * speed[:count])
+        return jax.tree.map(lambda new, old: jnp.vstack([new, old[count:]]), changed, views)
 
-def change_speed(seen: Views, factor: Float[Array, "n 1"]) -> Views:
-    """The views at `factor` times the speed: lines and rhythm move, and resonances stay."""
-    bins, lags = (jnp.arange(view.shape[1])[None] for view in (seen.lines, seen.rhythm))
-    lines = jax.vmap(lambda row, at: map_coordinates(row, [at], 0, "mirror"))
-    rhythm = jax.vmap(lambda row, at: map_coordinates(row, [at], 1, "nearest"))
-    return seen._replace(
-        lines=lines(seen.lines, (bins + 1) / factor - 1),
-        rhythm=rhythm(seen.rhythm, lags + LAGS_PER_OCTAVE * jnp.log2(factor)),
-    )
+    def _broad(self, views: Views, speed: Array, depth: Array, key: PRNGKeyArray) -> Views:
+        """Faster impacts are sharper. What else speed does cannot be foreseen, so it is noise."""
+        octaves = self.octaves * speed
+        views = change_speed(views, 2**octaves)
+        noise = white_noise(key, len(speed), LEVELS + LAGS + DRIFTS)
+        on_levels, on_lags, drifts = jnp.hsplit(noise, [LEVELS, LEVELS + LAGS])
+        height = np.arange(LEVELS)[None] / LEVELS
+        levels = views.levels + self.tilt * octaves * (height - 0.15)
+        waves = np.cos(np.pi * np.outer(range(DRIFTS), range(LAGS)) / LAGS) / DRIFTS**0.5
+        return views._replace(
+            levels=levels + self.level_jitter * (1 + 1.5 * np.exp(-8 * height)) * on_levels,
+            impacts=views.impacts * 2**depth + self.impact_jitter * (on_lags + drifts @ waves),
+        )
 
 
 def white_noise(key: PRNGKeyArray, rows: int, length: int) -> Float[Array, "rows length"]:
@@ -57,4 +80,4 @@ def white_noise(key: PRNGKeyArray, rows: int, length: int) -> Float[Array, "rows
     width = min(length, NOISE_BLOCK)
     block = np.random.default_rng(0).standard_normal((rows, 1, width), np.float32)
     signs = jax.random.rademacher(key, (1, -(-length // width), width), jnp.float32)
-    return (block * signs).reshape(rows, -1)[:, :length]
+    return (block * jax.lax.optimization_barrier(signs)).reshape(rows, -1)[:, :length]

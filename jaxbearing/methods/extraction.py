@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import jax
 import numpy as np
-from jaxtyping import Array, ArrayLike
+from jaxtyping import Array, ArrayLike, PRNGKeyArray
 
 from jaxbearing.data.recording import Recording
 from jaxbearing.data.windows import Places, cut_windows
@@ -30,6 +30,11 @@ class Noise(NamedTuple):
     snr_db: float
     reference: NoiseReference
     seed: int
+
+    def add(self, key: PRNGKeyArray, samples: ArrayLike) -> Array:
+        """The windows with one draw of this noise, at unit variance."""
+        power = 1.0 if self.reference == "fixed" else None
+        return unit_variance(add_noise(key, samples, self.snr_db, power))
 
 
 def extract(
@@ -67,7 +72,7 @@ def _add_noise(
 ) -> Array:
     def one(window: Array, place: Array) -> Array:
         key = jax.random.fold_in(jax.random.fold_in(jax.random.key(seed), place[0]), place[1])
-        return unit_variance(add_noise(key, window, snr_db, 1.0 if reference == "fixed" else None))
+        return Noise(snr_db, reference, seed).add(key, window)
 
     return jax.vmap(one)(samples, places)
 

@@ -105,6 +105,7 @@ def _task(
         spans=training.spans[label_of[training.spans[:, 0]] >= 0],
         seed=training.seed + index,
         learning_rate=training.learning_rate,
+        noise=training.noise,
     )
 
 

@@ -1,25 +1,32 @@
 """A network that trains on windows cut afresh, on the device, at every step."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import jax
 import numpy as np
+import optax
 from jaxtyping import Array, ArrayLike, Float, Int, PRNGKeyArray, PyTree
 
 from jaxbearing.data.recording import Recording
 from jaxbearing.data.windows import Spans, Windows, cut_windows
-from jaxbearing.methods.method import Features, Table, Task
+from jaxbearing.errors import InputError
+from jaxbearing.methods.method import Table, Task
 from jaxbearing.methods.network import Network, stack
 from jaxbearing.signal.scaling import centre
 from jaxbearing.training.batches import Batches
 
-SAMPLES_PER_BATCH = 2**18
+SAMPLES_PER_BATCH = 2**19
 FEWEST_PER_BATCH = 8
 SAMPLES_PER_BLOCK = 2**20  # Signals of about the same length share a compiled program.
 
-Augment = Callable[[PRNGKeyArray, Windows, Features], PyTree]
+Augment = Callable[[PRNGKeyArray, Windows], PyTree]
+
+
+def annealed_adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
+    """Adam at a rate that falls to zero along half a cosine."""
+    return optax.adam(optax.cosine_decay_schedule(learning_rate, steps * epochs))
 
 
 class Choices(NamedTuple):
@@ -41,15 +48,22 @@ class FreshNetwork(Network):
 
     Attributes:
         steps: Batches in an epoch, however much data there is.
-        augment: `(key, windows, features) -> inputs`. By default, `features(windows)`.
+        augment: `(key, windows) -> inputs`, which in training takes the features' place.
     """
 
     steps: int = 100
     augment: Augment | None = None
 
+    def __post_init__(self) -> None:
+        if self.validation:
+            raise InputError(
+                "A FreshNetwork draws from all of its training data, so none is left for "
+                "validation. Set validation to 0."
+            )
+
     def shape(self, task: Task) -> Hashable:
         """The amount of data does not shape the program."""
-        return task.outputs
+        return task.outputs, task.noise and task.noise.reference
 
     def batches(self, table: Table, tasks: Sequence[Task]) -> Batches:
         """Windows cut from one copy of the signals, which all runs share."""
@@ -57,8 +71,13 @@ class FreshNetwork(Network):
         size = min(self.batch_size, max(FEWEST_PER_BATCH, SAMPLES_PER_BATCH // window))
         signal, origins = _join(recordings, np.concatenate([task.spans for task in tasks]))
         known = cut_windows(recordings, np.outer(range(len(recordings)), [1, 0]), 1)
-        most = max(len(task.spans) for task in tasks)
-        per_run = stack([(_choices(table, task, origins, most), task.scaler) for task in tasks])
+        most, noise = max(len(task.spans) for task in tasks), tasks[0].noise
+        per_run = stack(
+            [
+                (_choices(table, t, origins, most), t.scaler, t.noise and t.noise.snr_db)
+                for t in tasks
+            ]
+        )
 
         def deal(key: PRNGKeyArray, own: PyTree) -> PyTree:
             choices, keys = own[0], jax.random.split(key, 2 + self.steps)
@@ -67,18 +86,16 @@ class FreshNetwork(Network):
             return span, jax.random.randint(keys[1], span.shape, first, last + 1), keys[2:]
 
         def draw(ticket: PyTree, shared: PyTree, own: PyTree) -> tuple[PyTree, Array]:
-            (span, starts, key), (signal, known), (choices, scaler) = ticket, shared, own
-            samples = jax.vmap(lambda at: jax.lax.dynamic_slice_in_dim(signal, at, window))(starts)
-            recording = choices.recording[span]
-            windows = Windows(
-                centre(samples), known.rpm[recording], known.orders[recording], known.fs
-            )
-
-            def features(windows: Windows) -> Array:
-                return (table.extract(windows) - scaler.mean[None]) / scaler.scale[None]
-
-            inputs = self.augment(key, windows, features) if self.augment else features(windows)
-            return inputs, choices.label[span]
+            (span, starts, key), (signal, known), (choices, scaler, snr_db) = ticket, shared, own
+            cut = jax.vmap(lambda start: jax.lax.dynamic_slice_in_dim(signal, start, window))
+            samples, recording = centre(cut(starts)), choices.recording[span]
+            windows = Windows(samples, known.rpm[recording], known.orders[recording], known.fs)
+            if self.augment:
+                return self.augment(key, windows), choices.label[span]
+            if noise:
+                windows = replace(windows, samples=noise._replace(snr_db=snr_db).add(key, samples))
+            features = (table.extract(windows) - scaler.mean[None]) / scaler.scale[None]
+            return features, choices.label[span]
 
         return Batches(draw, self.steps, (signal, known), per_run, deal)
 

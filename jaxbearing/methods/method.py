@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from jaxtyping import ArrayLike, Float, Int
@@ -10,6 +10,9 @@ from jaxtyping import ArrayLike, Float, Int
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.recording import DEFAULT_SECONDS, window_length
 from jaxbearing.data.windows import Places, Spans, Windows
+
+if TYPE_CHECKING:
+    from jaxbearing.methods.extraction import Noise
 
 Features = Callable[[Windows], ArrayLike]
 
@@ -41,6 +44,7 @@ class Task(NamedTuple):
         head: `mode`, `class`, or the mode whose severities are told apart.
         spans: The stretches that those rows were cut from, for learners that cut their own.
         learning_rate: Replaces the learner's own.
+        noise: What was added to those rows, which learners that cut their own must add too.
     """
 
     head: str
@@ -51,6 +55,7 @@ class Task(NamedTuple):
     spans: Spans
     seed: int
     learning_rate: float | None
+    noise: "Noise | None" = None
 
 
 class Learned(NamedTuple):
@@ -87,8 +92,8 @@ class Method:
         own_noise: It adds its own noise in training, so one model serves all noise levels.
         needs_orders: Its features need each recording's rpm and fault orders.
         fallback: Features to use instead on a data set that lacks those.
-        any_rig: Its features mean the same on every rig. A model then judges by them whether a
-            signal is familiar, and not by its spectrum.
+        any_rig: Its features mean the same on every rig and at every sample rate. A model then
+            judges by them whether a signal is familiar, and not by its spectrum.
     """
 
     name: str

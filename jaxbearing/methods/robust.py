@@ -1,25 +1,25 @@
 """`robust`: mode and severity for a known machine, under noise and changing load."""
 
 import jax
-import optax
+import jax.numpy as jnp
 from jaxtyping import Array, Float, Int
 
 from jaxbearing.data.windows import Windows
 from jaxbearing.methods.augmentation import Augmentation
-from jaxbearing.methods.fresh import FreshNetwork
+from jaxbearing.methods.fresh import FreshNetwork, annealed_adam
 from jaxbearing.methods.method import Method
 from jaxbearing.models.experts import Experts
-from jaxbearing.signal.views import views
+from jaxbearing.signal.batching import map_windows
+from jaxbearing.signal.views import look_at
 
 
 def window_views(windows: Windows) -> Float[Array, "n values"]:
-    """The lines, levels and rhythm of each window."""
-    return views(windows.samples)
+    """The `Views` of each window, side by side."""
+    return map_windows(_joined_views, windows.samples)
 
 
-def annealed_adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
-    """Adam at a rate that falls to zero along half a cosine."""
-    return optax.adam(optax.cosine_decay_schedule(learning_rate, steps * epochs))
+def _joined_views(x: Float[Array, "n length"]) -> Float[Array, "n values"]:
+    return jnp.hstack(look_at(x))
 
 
 def surprise(log_probabilities: Float[Array, "n classes"], labels: Int[Array, " n"]) -> Array:

@@ -11,7 +11,11 @@ from jaxbearing.signal.views import Views
 
 
 class Lesson(NamedTuple):
-    """A training batch as each expert sees it, and which of its windows got little noise."""
+    """A training batch: some windows for the fine expert, and the rest for the broad one.
+
+    Attributes:
+        clear: Which of the fine expert's windows got little noise.
+    """
 
     fine: Views
     broad: Views
@@ -21,13 +25,17 @@ class Lesson(NamedTuple):
 class Experts(nn.Module):
     """A fine expert, a broad one, and a gate that tells whether a window is clear of noise.
 
-    Given `views`, it returns the log-probabilities of their mixture. Given a `Lesson`, it returns
-    the sum of their own log-probabilities, so that each one learns as if it were alone.
+    Given joined `Views`, it returns the log-probabilities of their mixture. Given a `Lesson`, it
+    returns each one's own for its own windows, so that none learns to lean on another.
+
+    Attributes:
+        trust: The broad expert's share in a clear window. Where it cannot tell two classes
+            apart, the fine expert's share decides.
     """
 
     classes: int
     widths: tuple[int, ...] = (64, 64)
-    trust: float = 0.75
+    trust: float = 0.7
 
     @nn.compact
     def __call__(self, x: Float[Array, "n values"] | Lesson) -> Float[Array, "n classes"]:
@@ -36,10 +44,15 @@ class Experts(nn.Module):
         def ask(name: str, outputs: int, *inputs: Array) -> Array:
             return nn.log_softmax(MLP(outputs, self.widths, name=name)(jnp.hstack(inputs)))
 
-        fine = ask("fine", self.classes, near.lines - 1.2, near.levels / 2 + 0.75, 8 * near.rhythm)
-        broad = ask("broad", self.classes, far.levels / 2 + 0.75, 4 * far.rhythm)
-        noisy, clear = jnp.hsplit(ask("gate", 2, near.levels / 2 + 0.75), 2)
+        levels = _centred(near.levels)
+        fine = ask("fine", self.classes, (near.lines - 0.9) / 2, levels, 8 * near.rhythm)
+        broad = ask("broad", self.classes, _centred(far.levels), 8 * far.impacts)
+        noisy, clear = jnp.hsplit(ask("gate", 2, levels), 2)
         if isinstance(x, Lesson):
-            return fine + jnp.where(x.clear[:, None], clear + broad, noisy)
-        share = self.trust * jnp.exp(clear)
-        return jnp.logaddexp(jnp.log(share) + broad, jnp.log1p(-share) + fine)
+            return jnp.vstack([fine + jnp.where(x.clear[:, None], clear, noisy), broad])
+        share = jnp.log(self.trust) + clear
+        return jnp.logaddexp(share + broad, jnp.log1p(-jnp.exp(share)) + fine)
+
+
+def _centred(levels: Array) -> Array:
+    return (levels + 1.5) / 2
