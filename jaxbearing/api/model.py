@@ -44,7 +44,7 @@ def train(
 
     method = get_method(method)
     if out is not None:
-        check_destination(Path(out))
+        check_destination(Path(out).expanduser())
     dataset = load_dataset(
         data, conditions=condition, fs=fs, channel=channel, rpm=rpm, orders=orders
     )

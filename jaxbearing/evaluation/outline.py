@@ -32,7 +32,7 @@ def outline(dataset: Dataset, methods: Sequence[Method], window: int | None) -> 
 
 def _count(dataset: Dataset, target: int, lengths: Sequence[int]) -> dict[str, Any]:
     recordings = [dataset.recordings[index] for index in np.flatnonzero(dataset.targets == target)]
-    samples = [len(recording.samples) for recording in recordings]
+    samples = np.array([len(recording.samples) for recording in recordings])
     return dataset.classes[target]._asdict() | {
         "recordings": len(recordings),
         "conditions": len({recording.condition for recording in recordings} - {None}),

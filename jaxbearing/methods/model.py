@@ -1,16 +1,15 @@
 """A trained model: from a recording to its mode, severity and confidence."""
 
+import math
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.dataset import Label
 from jaxbearing.data.given import Signal, as_recording
-from jaxbearing.data.recording import Recording
+from jaxbearing.data.recording import Recording, window_length
 from jaxbearing.data.resampling import resample
 from jaxbearing.data.windows import place_windows, whole
 from jaxbearing.errors import InputError
@@ -24,7 +23,8 @@ from jaxbearing.methods.packing import pack, unpack
 from jaxbearing.methods.prediction import Evidence, Prediction
 from jaxbearing.physics.geometry import FaultOrders
 
-LOWEST_RATE = 0.99  # of the model's
+RATE_TOLERANCE = 0.01
+LOWEST_RATE_ON_ANY_RIG = 10_000.0  # Hz. Below it, the resonances that impacts ring are often lost.
 
 
 @dataclass(frozen=True)
@@ -90,13 +90,11 @@ class Model:
             fs, channel, rpm, orders: As for `read`. An array needs `fs`.
         """
         given = as_recording(signal, fs=fs, channel=channel, rpm=rpm, orders=orders)
-        recording = self._resampled(given)
-        places = place_windows(whole([recording], [0]), self.window)
-        joint, familiar = examine(
-            self.classifier, self.familiarity, [recording], places, self.window
-        )
+        recording, window = self._prepare(given)
+        places = place_windows(whole([recording], [0]), window)
+        joint, familiar = examine(self.classifier, self.familiarity, [recording], places, window)
         evidence = Evidence(joint, familiar, self.classes, self.calibration)
-        return evidence.prediction(recording.source, self.window / self.fs)
+        return evidence.prediction(recording.source, window / recording.fs)
 
     def to_json(self) -> dict[str, Any]:
         """What `train --json` prints."""
@@ -114,12 +112,12 @@ class Model:
         settings, arrays = pack(self.classifier, self.fs, self.window)
         settings["calibration"] = self.calibration._asdict()
         arrays["familiarity"] = self.familiarity._asdict()
-        write_checkpoint(Path(folder), self.to_json() | settings, arrays)
+        write_checkpoint(Path(folder).expanduser(), self.to_json() | settings, arrays)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], method: Method | None = None) -> "Model":
         """The inverse of `save`."""
-        with blaming(os.fspath(folder)), opening(Path(folder)) as (settings, arrays):
+        with blaming(os.fspath(folder)), opening(Path(folder).expanduser()) as (settings, arrays):
             return cls(
                 unpack(settings, arrays, method),
                 Familiarity(**arrays["familiarity"]),
@@ -130,18 +128,25 @@ class Model:
                 tuple(settings["notes"]),
             )
 
-    def _resampled(self, recording: Recording) -> Recording:
-        """The recording at the model's rate, if it covers the model's bands and one window."""
-        if recording.fs < LOWEST_RATE * self.fs:
+    def _prepare(self, recording: Recording) -> tuple[Recording, int]:
+        """The recording at the model's rate, and the window to cut from it.
+
+        Features for any rig take a lower rate as it is, in windows of about the same duration.
+        """
+        lowest = min(self.fs, LOWEST_RATE_ON_ANY_RIG) if self.method.any_rig else self.fs
+        if recording.fs < (1 - RATE_TOLERANCE) * lowest:
             raise InputError(
                 f"{recording.source}: its sample rate of {recording.fs:g} Hz is too low for the "
-                f"model, whose bands reach {self.fs / 2:g} Hz. Record at {self.fs:g} Hz or more, "
+                f"model, whose bands reach {lowest / 2:g} Hz. Record at {lowest:g} Hz or more, "
                 "or train a model at the lower rate."
             )
-        needed = int(np.ceil(self.window * recording.fs / self.fs))
+        fs, window = self.fs, self.window
+        if recording.fs < (1 - RATE_TOLERANCE) * fs:
+            fs, window = recording.fs, window_length(recording.fs, window / fs)
+        needed = math.ceil(window * recording.fs / fs)
         if len(recording.samples) < needed:
             raise InputError(
                 f"{recording.source}: its {len(recording.samples):,} samples are fewer than the "
                 f"{needed:,} of one window. Record for longer."
             )
-        return resample(recording, self.fs)
+        return resample(recording, fs), window

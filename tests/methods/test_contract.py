@@ -3,6 +3,7 @@
 from dataclasses import fields, replace
 from functools import partial
 
+import jax
 import numpy as np
 import pytest
 
@@ -16,8 +17,16 @@ from jaxbearing.methods.fitting import Training, fit
 from jaxbearing.methods.table import METHODS
 from jaxbearing.physics.geometry import fault_orders
 
-SHORT = {"epochs": 1, "steps": 2, "batch_size": 8, "examples": 8, "validation": 0.0}
+SHORT = {"epochs": 1, "steps": 2, "batch_size": 8, "validation": 0.0}
 SMALL = {"kernel_sizes": (3,)}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_compiles():
+    jax.config.update("jax_disable_most_optimizations", True)
+    yield
+    jax.config.update("jax_disable_most_optimizations", False)
+    jax.clear_caches()
 
 
 def having(settings, owner):

@@ -97,7 +97,12 @@ def test_features_for_any_rig_are_judged_in_place_of_the_spectrum(ringing, quick
     other_rig = knocking(ringing("outer"))
     for any_rig, mode in (False, "unknown"), (True, "knock"):
         method = replace(quick_method, features=crest, any_rig=any_rig)
-        assert jaxbearing.train(recordings, method=method).predict(other_rig).mode == mode
+        model = jaxbearing.train(recordings, method=method)
+        assert model.predict(other_rig).mode == mode
+    slower = model.predict(other_rig.samples, fs=10_000)
+    assert (slower.mode, slower.windows.start[1]) == ("knock", 0.1024)
+    with pytest.raises(InputError, match="Record at 10000 Hz or more"):
+        model.predict(other_rig.samples, fs=8000)
 
 
 @pytest.mark.real_data
