@@ -1,6 +1,6 @@
 """Each claim of the paper beside what was measured, with a verdict that follows fixed rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from experiments.ahdcnn import paper
 from experiments.ahdcnn.accuracy import head_score
@@ -8,16 +8,13 @@ from experiments.ahdcnn.noise import READINGS
 from experiments.ahdcnn.runs import FIXED, RATES, RULE, by_batch_size, by_rate, clean, noisy
 from experiments.ahdcnn.sizes import mean_score, size_results
 from experiments.ahdcnn.training import convergence, show_epoch
-from experiments.common import SUMMARY, Experiment
-from jaxbearing.evaluation.comparison import Comparison, compare
+from experiments.common import Experiment
+from experiments.verdicts import TOLERANCE, Claim, leads, reaches, report_claims, verdict
+from jaxbearing.evaluation.comparison import compare
 from jaxbearing.report.scores import difference
-from jaxbearing.report.table import Table
 
-TOLERANCE = 1.0  # points of accuracy
 SPEED_UP = 2  # the paper's own ratio of epochs is 3
 MODERATE_RATES = RATES[2:-1]
-
-Claim = tuple[str, str | None, str, str | None]  # what, the paper's figure, ours, the verdict
 
 
 def judge_claims(experiment: Experiment) -> None:
@@ -27,35 +24,12 @@ def judge_claims(experiment: Experiment) -> None:
         for group in (_accuracies, _leads, _training, _noise, _sizes)
         for claim in group(experiment)
     ]
-    if experiment.quick:
-        claims = [(*claim[:3], None) for claim in claims]
-    caption = (
-        f"Accuracies are in %, and hold if ours is at most {TOLERANCE:g} point below the paper's. "
-        "A lead is in points: it holds if its 95% interval is above 0, is reversed if that is "
-        f"below 0, and is otherwise not shown. The rule must converge {SPEED_UP} times as fast, "
-        f"and the rate may move the accuracy by {TOLERANCE:g} point. Set B unless stated. No noise "
-        "added, but where a row names it: window noise is relative to the signal, and fixed noise "
-        "to 0 dBW. A quick run gives no verdicts."
+    rules = (
+        f"The rule must converge {SPEED_UP} times as fast, and the rate may move the accuracy by "
+        f"{TOLERANCE:g} point. Set B unless stated. No noise added, but where a row names it: "
+        "window noise is relative to the signal, and fixed noise to 0 dBW."
     )
-    experiment.section(SUMMARY)
-    header = ["claim", "paper", "ours", "verdict"]
-    experiment.table("claims", Table("The paper's claims", header, claims, caption))
-
-
-def reaches(ours: float, published: float) -> str:
-    """The verdict on an accuracy, with both in percent."""
-    return _verdict(ours >= published - TOLERANCE)
-
-
-def leads(comparisons: Sequence[Comparison]) -> str:
-    """The verdict on the claim that the first method is ahead in all of these comparisons."""
-    if any(each.higher is each.second for each in comparisons):
-        return "reversed"
-    return "holds" if all(each.higher for each in comparisons) else "not shown"
-
-
-def _verdict(holds: bool) -> str:
-    return "holds" if holds else "fails"
+    report_claims(experiment, claims, rules)
 
 
 def _accuracies(experiment: Experiment) -> Iterator[Claim]:
@@ -76,7 +50,7 @@ def _leads(experiment: Experiment) -> Iterator[Claim]:
         for score in (head_score(head, "loss") for head in paper.HEADS)
     ]
     ours = f"{sum(lower)} of {len(lower)}"
-    yield "Heads with a lower test loss", "20 of 20", ours, _verdict(all(lower))
+    yield "Heads with a lower test loss", "20 of 20", ours, verdict(all(lower))
 
 
 def _training(experiment: Experiment) -> Iterator[Claim]:
@@ -85,7 +59,7 @@ def _training(experiment: Experiment) -> Iterator[Claim]:
         "Epochs with and without rule",
         " and ".join(map(str, paper.EPOCHS_TO_CONVERGE.values())),
         f"{show_epoch(rule)} and {show_epoch(fixed)}",
-        _verdict(rule <= fixed / SPEED_UP < float("inf")),
+        verdict(rule <= fixed / SPEED_UP < float("inf")),
     )
 
     for rates in MODERATE_RATES, RATES:
@@ -93,12 +67,12 @@ def _training(experiment: Experiment) -> Iterator[Claim]:
         low, high = (100 * extreme(r.mean for r in swept) for extreme in (min, max))
         holds = high - low <= TOLERANCE and not any(r.diverged for r in swept)
         claim = f"Rates {rates[0]} to {rates[-1]} alike"
-        yield claim, None, f"{low:.2f} to {high:.2f}", _verdict(holds)
+        yield claim, None, f"{low:.2f} to {high:.2f}", verdict(holds)
 
     sizes = by_batch_size(experiment)
     chosen, best = sizes[paper.BATCH_SIZE], max(sizes, key=lambda size: sizes[size].mean)
-    verdict = leads([compare(chosen, other) for other in sizes.values() if other is not chosen])
-    yield "Best batch size", f"{paper.BATCH_SIZE}", f"{best}", verdict
+    outcome = leads([compare(chosen, other) for other in sizes.values() if other is not chosen])
+    yield "Best batch size", f"{paper.BATCH_SIZE}", f"{best}", outcome
 
 
 def _noise(experiment: Experiment) -> Iterator[Claim]:

@@ -1,6 +1,6 @@
 """The method of the scalogram paper, and the same network without the wavelet stages."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from math import ceil, sqrt
 

@@ -13,7 +13,7 @@ STRIDE = 2 ** len(WIDTHS)  # pixels of the image to one of a path's last map
 HIDDEN = 64
 SQUEEZE = 4  # how many times narrower the attention is in its middle
 ROW_GAIN = 10  # Adam moves all weights alike, and a row's bias has further to go than a kernel
-SUM_GAIN = 2  # a row's mean varies less than its pixels
+SUM_GAIN = 8  # a row's mean varies far less than its pixels
 
 # He's rule. Uniform weights compile far faster than truncated normal ones.
 _INIT = nn.initializers.he_uniform()

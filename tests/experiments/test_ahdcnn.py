@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from experiments.ahdcnn import accuracy, noise, paper, sizes, training
-from experiments.ahdcnn.claims import judge_claims, leads, reaches
+from experiments.ahdcnn.claims import judge_claims
 from experiments.common import Experiment
+from experiments.verdicts import leads, reaches
 from jaxbearing.evaluation.benchmark import Benchmark
 from jaxbearing.evaluation.comparison import compare
 from jaxbearing.methods.table import get_method
