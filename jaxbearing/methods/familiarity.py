@@ -35,20 +35,20 @@ class Familiarity(NamedTuple):
     """The mean signatures of blocks of training data, each with its mode and radius.
 
     Attributes:
-        scatter: The mean squared distance of a single window from its block's mean.
+        allowances: What a lone window may add to a squared radius, because it scatters. Noisy
+            copies have none, or a lone window of white noise would pass for one of them.
     """
 
     centres: Signatures
     modes: Int[np.ndarray, " n"]
     radii: Float[np.ndarray, " n"]
-    scatter: Float[np.ndarray, ""]
+    allowances: Float[np.ndarray, " n"]
 
     def admits(self, block: Signatures, mode: int) -> bool:
         """Whether a block's windows resemble `mode`. The fewer they are, the less is asked."""
         mine = self.modes == mode
         squares = ((self.centres[mine] - block.mean(axis=0)) ** 2).mean(axis=1)
-        sampling = SAMPLING_MARGIN * self.scatter / len(block)
-        return bool((squares <= self.radii[mine] ** 2 + sampling).any())
+        return bool((squares <= self.radii[mine] ** 2 + self.allowances[mine] / len(block)).any())
 
 
 def learn_familiarity(
@@ -69,16 +69,13 @@ def learn_familiarity(
         squares = ((rows - centres.repeat(sizes, axis=0)) ** 2).mean(axis=1).sum()
         scatter = max(squares / max(len(rows) - len(blocks), 1), white.var(axis=0).mean())
         radii = _radii(centres, modes, peers, scatter, None if method.any_rig else white)
-        return Familiarity(centres, modes, np.sqrt(radii**2 + scatter / sizes), np.array(scatter))
+        radii = np.sqrt(radii**2 + scatter / sizes)  # as the centres are themselves uncertain
+        allowances = np.full(len(blocks), 0.0 if noise else SAMPLING_MARGIN * scatter)
+        return Familiarity(centres.astype(np.float32), modes, radii, allowances)
 
     noises = [Noise(snr, "window", training.seed) for snr in SNRS_DB if method.own_noise]
-    centres, all_modes, radii, scatters = zip(*map(describe, [None, *noises]), strict=True)
-    return Familiarity(
-        np.concatenate(centres, dtype=np.float32),
-        np.concatenate(all_modes),
-        np.concatenate(radii),
-        scatters[0],
-    )
+    copies = map(describe, [None, *noises])
+    return Familiarity(*map(np.concatenate, zip(*copies, strict=True)))
 
 
 def _radii(

@@ -39,6 +39,13 @@ def test_only_a_method_that_trains_on_noise_accepts_much_of_it(ringing, quick_me
         assert model.predict(noise, fs=12_000).mode == "unknown"
 
 
+def test_lone_windows_of_white_noise_do_not_pass_for_noisy_training_data(quick_method):
+    method = replace(quick_method, own_noise=True)
+    model = jaxbearing.train("simulated", method=method, condition=[1650, 1800])
+    noise = np.random.default_rng(1).standard_normal((20, 1024))
+    assert {model.predict(window, fs=12_000).mode for window in noise} == {"unknown"}
+
+
 def test_a_mode_that_drifts_between_conditions_may_drift_as_far_again(ringing, quick_method):
     def at(step, mode="outer"):
         recording = ringing(mode, seed=step, samples=2**15, condition=step)
