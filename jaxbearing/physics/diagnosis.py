@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from jaxtyping import Real
 
+from jaxbearing.physics.evidence import PARTS
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.spectra import measure_spectra
-from jaxbearing.physics.verdict import PARTS, Diagnosis, judge
+from jaxbearing.physics.verdict import Diagnosis, judge
 
 MIN_REVOLUTIONS = 10
 MIN_SAMPLES = 256

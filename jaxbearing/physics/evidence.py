@@ -9,12 +9,16 @@ from scipy.special import gammainccinv
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.lines import Lines
 from jaxbearing.physics.spectra import HARMONICS
+from jaxbearing.physics.speed import MAINS_HZ
+
+PARTS = {"inner": "inner race", "outer": "outer race", "ball": "ball", "cage": "cage"}
 
 FALSE_ALARM = 1e-3  # The chance that noise alone passes for the lines of some fault.
 MIN_STRENGTH = 0.7  # Sound bearings have real but weaker lines at their fault frequencies.
 FAINT = MIN_STRENGTH / 3
 SLIP = 0.02  # How far a fault may lie from its order. Twice that if the speed is unconfirmed.
 SMEAR = 0.015  # of a fault's frequency: how far uneven slip spreads each of its lines
+BURST_WIDTHS = (1, 3)  # times SMEAR: the humps that a ball's long and short bursts make
 SLOWEST_FAMILY = 13  # Impacts up to this many times slower are checked as the true source.
 
 # Which lines of its pattern measure a fault's strength. A damaged ball strikes irregularly, but
@@ -34,6 +38,15 @@ class Rig(NamedTuple):
     orders: FaultOrders
     shaft_hz: float
     confirmed: bool
+
+    @property
+    def steady_sources(self) -> dict[str, float]:
+        """What else modulates the noise, in Hz. Magnetic forces pulse at twice the mains' rate."""
+        return {"the shaft": self.shaft_hz} | {f"{hz:g} Hz mains": 2 * hz for hz in MAINS_HZ}
+
+    def describe(self, hz: float) -> str:
+        """A frequency, also as an order."""
+        return f"{hz:.1f} Hz ({hz / self.shaft_hz:.2f} times shaft speed)"
 
 
 class Evidence(NamedTuple):
@@ -71,7 +84,8 @@ def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
     reach = np.maximum(SMEAR * np.minimum(best, nominal), lines.resolution)
     surprise = lines.line_surprise(best)
     if mode == "ball":  # It strikes in bursts, as it rolls its defect in and out of the track.
-        surprise = np.maximum(surprise, lines.hump_surprise(best, reach))
+        humps = [lines.hump_surprise(best, width * reach) for width in BURST_WIDTHS]
+        surprise = np.max([surprise, *humps], 0)
     power = lines.power(best, reach)
     depth = np.sqrt(power[:, STRIKES[mode]].sum(-1))
     if mode == "cage":  # An impact's harmonics are about equal, bar one that the shaft hides.
@@ -118,13 +132,12 @@ def _significant(
 ) -> Bool[np.ndarray, " rows"]:
     """Fisher's test on all the lines, allowing for the search.
 
-    The fundamental must show by itself, and no single line may carry the rest.
+    One line makes no pattern: at least two must show by themselves, the fundamental among them.
     """
     count = surprise.shape[-1]
-    total = surprise.sum(-1)
     return (
-        (total > gammainccinv(count, FALSE_ALARM / trials))
-        & (total - surprise.max(-1) > gammainccinv(count - 1, FALSE_ALARM))
+        (surprise.sum(-1) > gammainccinv(count, FALSE_ALARM / trials))
+        & (np.sort(surprise)[:, -2] > np.log((count - 1) / FALSE_ALARM))
         & (surprise[:, 0] > -np.log(FALSE_ALARM))
     )
 

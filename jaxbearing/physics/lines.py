@@ -69,8 +69,9 @@ class Lines:
         return self._widened[:, self._column(hz)]
 
     def power_near(self, hz: ArrayLike) -> Float[np.ndarray, "rows ..."]:
-        """In every row, the power of the peak at each frequency."""
-        return self.peak_near(hz) * self.floor[:, self._column(hz)]
+        """In every row, the power of the line at each frequency, if it counts."""
+        peak = self.peak_near(hz)
+        return peak * (peak > COUNTED) * self.floor[:, self._column(hz)]
 
     def line_surprise(self, hz: PerRow) -> PerRow:
         """Minus the log of the chance that noise made the peak at each frequency."""

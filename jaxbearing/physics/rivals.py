@@ -1,5 +1,7 @@
 """Giving each line to one fault, where the patterns of several overlap."""
 
+from typing import NamedTuple
+
 import numpy as np
 from jaxtyping import Bool
 
@@ -9,11 +11,25 @@ from jaxbearing.physics.lines import Lines
 SIDEBANDS = 6  # on each side of a harmonic, that a strong fault is taken to explain
 
 
-def settle(lines: Lines, rig: Rig) -> tuple[list[Evidence], str | None]:
-    """The evidence for every fault: the leader's first, then what it leaves to the others.
+class Standing(NamedTuple):
+    """The strongest fault, and the others with the lines that it leaves them.
 
-    The second result names a rival that fits the leader's lines just as well, if there is one.
+    Attributes:
+        rival: A fault that fits the leader's lines just as well, and so keeps them too.
     """
+
+    leader: Evidence
+    others: list[Evidence]
+    rival: str | None
+
+    @property
+    def also(self) -> list[Evidence]:
+        """The others that are strong enough to name."""
+        return [each for each in self.others if each.strength >= MIN_STRENGTH]
+
+
+def settle(lines: Lines, rig: Rig) -> Standing:
+    """Weigh every fault, and let no line count for two."""
     found = {mode: weigh(mode, lines, rig) for mode in rig.orders._fields}
     leader, runner_up, *_ = sorted(found.values(), key=lambda each: -each.strength)
     rival = None
@@ -23,11 +39,12 @@ def settle(lines: Lines, rig: Rig) -> tuple[list[Evidence], str | None]:
         winner = _duel(leader, runner_up, lines, rig)
         leader, rival = winner or leader, None if winner else runner_up.mode
     rest = lines.without(family(leader, lines, rig))
-    others = [each for each in found.values() if each is not leader]
-    return [
-        leader,
-        *(e if e.mode == rival else _remainder(e, lines, rest, rig) for e in others),
-    ], rival
+    others = [
+        each if each.mode == rival else _remainder(each, lines, rest, rig)
+        for each in found.values()
+        if each is not leader
+    ]
+    return Standing(leader, others, rival)
 
 
 def family(evidence: Evidence, lines: Lines, rig: Rig) -> Bool[np.ndarray, " bins"]:

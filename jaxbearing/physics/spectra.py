@@ -67,8 +67,9 @@ def measure_spectra(
     )
     bands = np.vstack([[0, 1], demodulation_bands(levels)]) * fs / 2
     bandwidth = float(heard) * fs / 2
+    live = bands[:, 0] < bandwidth
     return Spectra(
-        modulation[:, :bins], bands, vibration[:bins], step, fs / samples.size, bandwidth
+        modulation[live, :bins], bands[live], vibration[:bins], step, fs / samples.size, bandwidth
     )
 
 

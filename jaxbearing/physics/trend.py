@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaxbearing.physics.evidence import FAINT
-from jaxbearing.physics.verdict import PARTS, Diagnosis
+from jaxbearing.physics.evidence import FAINT, PARTS
+from jaxbearing.physics.verdict import Diagnosis
 
 PERSISTENCE = 3  # recordings in a row
 EARLY = (3, 10)  # The first third of the recordings is the baseline, within these counts.

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 
 from jaxbearing.data.recording import Recording
 from jaxbearing.evaluation.plant import Measurement
+from jaxbearing.physics.evidence import PARTS
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.levels import VELOCITY_BAND
 from jaxbearing.physics.spectra import HARMONICS
-from jaxbearing.physics.verdict import PARTS
 from jaxbearing.report.builder import PAGE
 from jaxbearing.report.page import Block, Image, Note, Page, Section
 from jaxbearing.report.signals import plot_spectrum, plot_waveform
@@ -45,7 +45,9 @@ def left_out(count: int, things: str) -> list[Block]:
 
 def evidence_blocks(found: Measurement, recording_of: Opener) -> list[Block]:
     """The verdict, the levels, and the figure of the waveform, the band and the envelope."""
-    blocks: list[Block] = [Note(f"{found.verdict}: {found.reason}", found.verdict in PARTS)]
+    blocks: list[Block] = [
+        Note(f"Verdict: {found.verdict}. {found.reason}", found.verdict in PARTS)
+    ]
     if found.failed:
         return blocks
     source = "found in the signal" if found.speed_confirmed else "as stated"

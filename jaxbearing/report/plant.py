@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter
 
 from jaxbearing.evaluation.plant import Plant, Point
+from jaxbearing.physics.evidence import PARTS
 from jaxbearing.physics.trend import PERSISTENCE, limits
-from jaxbearing.physics.verdict import PARTS
 from jaxbearing.report.builder import PAGE
 from jaxbearing.report.diagnosis import (
     FAULT_COLOURS,

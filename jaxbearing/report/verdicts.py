@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from jaxbearing.evaluation.plant import Measurement, Plant, Point, plain_time
-from jaxbearing.physics.evidence import MIN_STRENGTH
-from jaxbearing.physics.verdict import PARTS
+from jaxbearing.physics.evidence import MIN_STRENGTH, PARTS
 from jaxbearing.report.table import Cell, Table
 
 KEY = (

@@ -1,0 +1,126 @@
+import csv
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import jaxbearing
+from jaxbearing import InputError
+from jaxbearing.cli import app
+from jaxbearing.data.cwru.sets import load, select
+from jaxbearing.physics.geometry import fault_orders
+from jaxbearing.physics.simulator import MODES, Fault, Machine, simulate
+
+ORDERS = fault_orders("6205")
+RIG = {"fs": 12_000, "rpm": 1750, "orders": ORDERS}
+
+
+def signal(*faults, seed=0):
+    return simulate(Machine.random(12_000), *faults, **RIG, seconds=5, seed=seed)
+
+
+def run(*arguments):
+    app(["diagnose", *map(str, arguments)], result_action="return_value", exit_on_error=False)
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_one_bad_file_is_reported_and_the_rest_are_done(tmp_path, capsys):
+    np.save(tmp_path / "a&b.npy", x := signal(Fault("inner", 3)))
+    np.save(tmp_path / "dead.npy", 0 * x)
+    files = [tmp_path / name for name in ("missing.npy", "a&b.npy", "dead.npy")]
+    options = "--fs", 12_000, "--rpm", 1750, "--bearing", 6205, "--unit", "m/s2"
+    with pytest.raises(SystemExit, match=r"missing\.npy: there is no such file"):
+        run(*files, *options, "--json", "--out", tmp_path / "out")
+    missing, faulty, dead = json.loads(capsys.readouterr().out)
+    assert [each["verdict"] for each in (missing, faulty, dead)] == ["unclear", "inner", "unclear"]
+    assert (bool(missing["error"]), dead["error"]) == (True, None)
+    assert faulty["acceleration_rms_m_s2"] == pytest.approx(x.std(), rel=1e-4)
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert (page.count("<img"), "a&amp;b.npy" in page, "mm/s RMS" in page) == (2, True, True)
+    assert float(rows_of(tmp_path / "out" / "diagnosis.csv")[1]["inner"]) > 1
+    run(files[1], *options)
+    assert "match the inner" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("source", "change", "message"),
+    [
+        (np.ones(9), {"fs": None}, "sample rate is not known"),
+        (np.ones(9), {"rpm": None}, "--rpm"),
+        (np.ones(9), {"rpm": -5}, "positive"),
+        (np.ones(9), {"orders": None}, "--bearing"),
+        (np.ones(9), {"unit": "furlongs"}, "m/s2"),
+        (np.ones((2, 9)), {}, "one channel"),
+        (np.array([1, np.nan]), {}, "not finite"),
+    ],
+)
+def test_bad_input_names_its_cause(source, change, message):
+    with pytest.raises(InputError, match=message):
+        jaxbearing.diagnose(source, **RIG | change)
+
+
+def test_a_plant_is_ranked_and_its_onset_marked(tmp_path, capsys):
+    lines = ["file,machine,point,time,rpm,bearing"]
+    for day in 7, 2, 9, 4, 1, 6, 3, 8, 5:
+        x = signal(*[Fault("outer", 3 * day - 21)] * (day >= 5), seed=day)
+        np.save(tmp_path / f"{day}.npy", x * (day < 9))
+        lines.append(f"{day}.npy,=pump,DE,2024-03-0{day},1750,6205")
+    lines += ["1.npy,fan,DE,2024-03-01,1750,6205", "8.npy,mill,DE,2024-03-01,1750,6310"]
+    (tmp_path / "plant.csv").write_text("\n".join(lines))
+    options = "--manifest", tmp_path / "plant.csv", "--fs", 12_000, "--bearing", 6205
+    with pytest.raises(SystemExit, match="row 12: The bearing '6310' is not in the table"):
+        run(*options, "--out", tmp_path / "out", "--json")
+    assert json.loads(capsys.readouterr().out)[0]["onset"] == "2024-03-05 00:00:00"
+    pump, mill, fan = rows_of(tmp_path / "out" / "plant.csv")
+    assert (pump["machine"], pump["verdict"], pump["as of"][:10]) == (
+        "'=pump",
+        "outer",
+        "2024-03-08",
+    )
+    assert "dead" in pump["reason"]
+    assert (mill["verdict"], fan["verdict"], fan["since"]) == ("unclear", "none", "")
+    assert "first persists from 2024-03-05" in (tmp_path / "out" / "report.html").read_text("utf-8")
+
+
+def test_channels_of_one_point_are_kept_apart(tmp_path):
+    np.savez(tmp_path / "x.npz", h=signal(), v=signal(Fault("ball", 3)))
+    (tmp_path / "m.csv").write_text("file,point,channel\nx.npz,DE,h\nx.npz,DE,v")
+    points = jaxbearing.diagnose_plant(tmp_path / "m.csv", **RIG).points
+    assert [(p.name, p.latest.verdict) for p in points] == [("DE v", "ball"), ("DE h", "none")]
+
+
+def outcomes(recordings):
+    found = jaxbearing.diagnose_many(recordings)
+    pairs = [(each.verdict, r.mode) for each, r in zip(found, recordings, strict=True)]
+    right = sum(verdict == mode for verdict, mode in pairs)
+    return right, sum(verdict in MODES for verdict, _ in pairs) - right
+
+
+@pytest.mark.real_data
+def test_cwru(real_data):
+    drive = load(select(fs=12_000, end="drive end"))
+    assert outcomes(drive) == (42, 0)
+    assert outcomes([replace(each, rpm=0.95 * each.rpm) for each in drive])[1] == 0
+    assert outcomes(load(select(fs=12_000, end="fan end"), "fan end")) == (30, 0)
+    assert outcomes(load(select(mode="healthy"))) == (0, 0)
+
+
+@pytest.mark.real_data
+def test_hit_sm(real_data):
+    dataset = jaxbearing.load_dataset(real_data / "hit-sm" / "manifest.csv", orders=ORDERS)
+    assert outcomes(dataset.recordings) == (18, 0)
+
+
+@pytest.mark.real_data
+def test_ims(real_data, tmp_path):
+    files = sorted((real_data / "ims").iterdir())
+    (tmp_path / "m.csv").write_text("file,time\n" + "".join(f"{f},{f.name}\n" for f in files))
+    rig = {"fs": 20_480, "channel": 0, "rpm": 2000, "bearing": "ZA-2115"}
+    (point,) = jaxbearing.diagnose_plant(tmp_path / "m.csv", **rig).points
+    assert str(point.since.time) == "2004-02-16 04:32:39"
+    for each in point.history:
+        assert (each.verdict == "outer") == (str(each.time) > "2004-02-16 09")
