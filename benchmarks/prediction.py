@@ -82,7 +82,8 @@ def _torch_network(outputs: int) -> Callable:
 
     layers, before = [], 1
     for channels, size in STAGES:
-        layers += [nn.Conv2d(before, channels, size, padding="same"), nn.MaxPool2d(2), nn.ReLU()]
+        same_size = nn.ZeroPad2d((size // 2 - 1, size // 2) * 2)
+        layers += [same_size, nn.Conv2d(before, channels, size), nn.MaxPool2d(2), nn.ReLU()]
         before = channels
     head = nn.Flatten(), nn.Linear(4 * before, HIDDEN), nn.Tanh(), nn.Linear(HIDDEN, outputs)
     return nn.Sequential(*layers, *head).eval()

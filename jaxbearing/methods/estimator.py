@@ -1,15 +1,13 @@
 """A scikit-learn classifier as a method's learner."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
 
-from jaxbearing import progress
+from jaxbearing.methods.chunks import in_threads
 from jaxbearing.methods.method import Learned, Table, Task
 
 SMALLEST_PROBABILITY = 1e-6
@@ -43,15 +41,7 @@ class Estimator:
             fitted = self.fit_one(partial(_examples, table.features, task))
             return Learned(fitted, {}, diverged=False)
 
-        learned = []
-        with (
-            progress.task("Fitting", len(tasks)) as report,
-            ThreadPoolExecutor(jax.local_device_count()) as pool,
-        ):
-            for each in pool.map(run, tasks):
-                learned.append(each)
-                report(1)
-        return learned
+        return in_threads(run, tasks, "Fitting")
 
     def fit_one(self, examples: Callable[[], Examples]) -> Fitted:
         """A fitted clone, seeded wherever it or a step of it takes a seed."""

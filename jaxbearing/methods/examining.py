@@ -1,15 +1,13 @@
 """A classifier's answer for each window, and whether the window is familiar enough to trust it."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
-import jax
 import numpy as np
 
-from jaxbearing import progress
 from jaxbearing.data.recording import Recording
 from jaxbearing.data.windows import Places, cut_windows
 from jaxbearing.methods.calibration import Calibration
+from jaxbearing.methods.chunks import in_threads
 from jaxbearing.methods.extraction import SAMPLES_PER_CHUNK, extract
 from jaxbearing.methods.familiarity import Familiarity
 from jaxbearing.methods.fitting import Classifier
@@ -47,13 +45,7 @@ def _measure_all(
         return measure(places)
     first, *rest = np.split(places, range(size, len(places), size))
     parts = [measure(first)]  # alone, so that only one thread compiles
-    with (
-        progress.task("Classifying", len(rest)) as report,
-        ThreadPoolExecutor(jax.local_device_count()) as pool,
-    ):
-        for part in pool.map(measure, rest):
-            parts.append(part)
-            report(1)
+    parts += in_threads(measure, rest, "Classifying")
     joint, signatures = map(np.concatenate, zip(*parts, strict=True))
     return joint, signatures
 
