@@ -29,9 +29,10 @@ class Augmentation:
         tilt: How far a doubling of speed lifts the highest level over the lowest.
         level_jitter: The spread of the noise on each level. It is larger in the lowest bands.
         impact_jitter: The spread of the noise on the impacts.
+        swapped_share: The fraction of windows with another's impacts, as after a stray knock.
     """
 
-    snr_db: tuple[float, float] = (-10.0, 40.0)
+    snr_db: tuple[float, float] = (-10.0, 60.0)
     clear_db: float = 12.0
     small_change: float = 0.04
     changed_share: float = 0.25
@@ -39,14 +40,19 @@ class Augmentation:
     tilt: float = 1.0
     level_jitter: float = 1.5
     impact_jitter: float = 0.06
+    swapped_share: float = 0.125
 
     def __call__(self, key: PRNGKeyArray, windows: Windows) -> Lesson:
         x, keys = unit_variance(windows.samples), jax.random.split(key, 3)
         count, (lowest, highest) = len(x) * 3 // 4, self.snr_db
         level, speed, depth = jax.random.uniform(keys[0], (3, len(x), 1))
-        heavy = lowest + (highest - lowest) * level[:count] ** 3
+        heavy = lowest + (highest - lowest) * level[:count] ** 4
         light = self.clear_db + (highest - self.clear_db) * level[count:]
-        x += 10 ** (-jnp.vstack([heavy, light]) / 20) * white_noise(keys[1], *x.shape)
+        noise_share = 1 / (1 + 10 ** (jnp.vstack([heavy, light]) / 10))
+        signal, noise = jax.lax.optimization_barrier(
+            jnp.sqrt(jnp.array([1 - noise_share, noise_share]))
+        )
+        x = signal * x + noise * white_noise(keys[1], *x.shape)
         speed, depth = 2 * speed - 1, 2 * depth - 1
         return Lesson(
             self._fine(look_at(x[:count]), speed[:count]),
@@ -69,9 +75,11 @@ class Augmentation:
         height = np.arange(LEVELS)[None] / LEVELS
         levels = views.levels + self.tilt * octaves * (height - 0.15)
         waves = np.cos(np.pi * np.outer(range(DRIFTS), range(LAGS)) / LAGS) / DRIFTS**0.5
+        swapped = np.arange(len(speed))[:, None] < self.swapped_share * len(speed)
+        impacts = jnp.where(swapped, views.impacts[::-1], views.impacts) * 2**depth
         return views._replace(
             levels=levels + self.level_jitter * (1 + 1.5 * np.exp(-8 * height)) * on_levels,
-            impacts=views.impacts * 2**depth + self.impact_jitter * (on_lags + drifts @ waves),
+            impacts=impacts + self.impact_jitter * (on_lags + drifts @ waves),
         )
 
 

@@ -10,6 +10,7 @@ from jaxbearing.methods.fresh import FreshNetwork, annealed_adam
 from jaxbearing.methods.method import Method
 from jaxbearing.models.experts import Experts
 from jaxbearing.signal.batching import map_windows
+from jaxbearing.signal.noise import unit_variance
 from jaxbearing.signal.views import look_at
 
 
@@ -19,7 +20,7 @@ def window_views(windows: Windows) -> Float[Array, "n values"]:
 
 
 def _joined_views(x: Float[Array, "n length"]) -> Float[Array, "n values"]:
-    return jnp.hstack(look_at(x))
+    return jnp.hstack(look_at(unit_variance(x)))
 
 
 def surprise(log_probabilities: Float[Array, "n classes"], labels: Int[Array, " n"]) -> Array:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import flax.linen as nn
 import jax.numpy as jnp
+from jax.lax import optimization_barrier
 from jaxtyping import Array, Bool, Float
 
 from jaxbearing.models.mlp import MLP
@@ -42,7 +43,8 @@ class Experts(nn.Module):
         near, far = x[:2] if isinstance(x, Lesson) else (Views.split(x),) * 2
 
         def ask(name: str, outputs: int, *inputs: Array) -> Array:
-            return nn.log_softmax(MLP(outputs, self.widths, name=name)(jnp.hstack(inputs)))
+            joined = optimization_barrier(jnp.hstack(inputs))
+            return nn.log_softmax(MLP(outputs, self.widths, name=name)(joined))
 
         levels = _centred(near.levels)
         fine = ask("fine", self.classes, (near.lines - 0.9) / 2, levels, 8 * near.rhythm)

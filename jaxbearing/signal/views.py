@@ -1,7 +1,7 @@
 """Views of a window, each of which answers a change of speed in its own simple way.
 
 The lines of the spectrum stretch, its broad levels stay, and the rhythm of the impacts slides
-along its logarithmic axis. No view depends on the gain, and none needs the sample rate.
+along its logarithmic axis. None needs the sample rate or the shaft speed.
 """
 
 from functools import cache
@@ -10,10 +10,10 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.lax import optimization_barrier
 from jax.scipy.ndimage import map_coordinates
-from jaxtyping import Array, Float
+from jaxtyping import Array, Complex, Float
 
-from jaxbearing.signal.noise import unit_variance
 from jaxbearing.signal.scaling import divide
 from jaxbearing.signal.whitening import fade, power
 
@@ -51,12 +51,11 @@ class Views(NamedTuple):
 
 
 def look_at(x: Float[Array, "n length"]) -> Views:
-    """The views of each window. Under `jit`, those that go unused cost nothing."""
-    x, length = unit_variance(x), x.shape[1]
+    """The views of windows at unit variance. Under `jit`, those that go unused cost nothing."""
+    length = x.shape[1]
     bins = max(LINES, 1 << (length - 1).bit_length() - 1)
-    taper = jax.lax.optimization_barrier(fade(x[:1], length, FADE) / length**0.5)
-    spectrum = jnp.fft.rfft(x * taper, 2 * bins)[:, 1:]
-    logs = _pool(jnp.log(power(spectrum) + FLOOR), LINES)
+    spectrum = _transform(x * optimization_barrier(fade(x[:1], length, FADE) / length**0.5), bins)
+    logs = optimization_barrier(_pool(jnp.log(power(spectrum) + FLOOR), LINES))
     white = spectrum * jnp.repeat(jnp.exp(-0.5 * _smooth(logs)), bins // LINES, axis=1)
     return Views(
         lines=jnp.sqrt(_pool(power(spectrum), LINES)),
@@ -82,14 +81,21 @@ def change_speed(views: Views, factor: Float[Array, "n 1"]) -> Views:
 
 def _autocorrelation(envelope: Float[Array, "n time"]) -> Float[Array, "n lags"]:
     swing = _pool(envelope - envelope.mean(axis=1, keepdims=True), POINTS)
-    powers = power(jnp.fft.rfft(swing, 2 * POINTS)[:, 1:])
+    powers = power(_transform(swing, POINTS))
     return divide(powers @ _cosines(), powers.sum(axis=1, keepdims=True))
+
+
+def _transform(x: Float[Array, "n time"], bins: int) -> Complex[Array, "n bins"]:
+    """The barrier keeps XLA from fusing the padding into a loop that it cannot vectorise."""
+    return jnp.fft.rfft(optimization_barrier(x), 2 * bins)[:, 1:]
 
 
 def _pool(x: Float[Array, "n more"], count: int) -> Float[Array, "n count"]:
     """The means of `count` equal runs, once zeros have made the length a multiple of that."""
     runs = jnp.pad(x, ((0, 0), (0, -x.shape[1] % count))).reshape(len(x), count, -1)
-    return runs.mean(axis=2)
+    return (
+        sum(jnp.unstack(runs, axis=2)) / runs.shape[2] if runs.shape[2] <= 8 else runs.mean(axis=2)
+    )
 
 
 def _in_bands(x: Float[Array, "n lines"], count: int) -> Float[Array, "n count"]:
