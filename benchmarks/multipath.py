@@ -24,22 +24,23 @@ from jaxbearing.training.devices import ALL, EACH, Layout
 from jaxbearing.training.run import Own, Run, cross_entropy
 
 IMAGES, BATCH, CLASSES = 1024, 16, 10
-SHAPES = {"multipath": (64, 3), "multipath-raw": (32, 1)}  # an image's side and channels
+SHAPES = ((64, 3), (32, 1))  # side and channels: a scalogram, and a raw window
 FORMS = ("channels_first", "channels_last", "channels_last+compile")
 CORES = os.cpu_count() or 1
 
 
 def rows() -> list[Row]:
-    """Each method's epoch, beside the fastest of PyTorch's arrangements."""
+    """An epoch on each kind of image, beside the fastest of PyTorch's arrangements."""
     found = []
-    for name, shape in SHAPES.items():
+    for shape in SHAPES:
         peers = {
             f"PyTorch {form}, {'a process per core' if workers > 1 else 'threads'}": torch_epoch(
                 form, workers, *shape
             )
             for form, workers in product(FORMS, {1, CORES})
         }
-        found.append(Row(f"{name}, an epoch of {IMAGES}", our_epoch(*shape), *fastest(peers)))
+        name = f"multi-path network, an epoch of {IMAGES} images of side {shape[0]}"
+        found.append(Row(name, our_epoch(*shape), *fastest(peers)))
     return found
 
 
@@ -48,7 +49,7 @@ def our_epoch(side: int, channels: int) -> float:
     rng, runs = np.random.default_rng(0), jax.local_device_count()
     images = rng.standard_normal((IMAGES, side, side, channels), np.float32)
     batches = shuffled(images, rng.integers(CLASSES, size=IMAGES), BATCH)
-    run = Run(MultiPath(CLASSES), optax.adam(1e-3), batches, None, cross_entropy, 1, 1)
+    run = Run(MultiPath(CLASSES), optax.adam(1e-3), batches, None, cross_entropy, 1, 1, "float32")
     layout = Layout.choose(runs, None, None)
     own = layout.put(Own(np.arange(runs, dtype=np.uint32), {}, (batches.per_run, None)), EACH)
     shared = layout.put((batches.shared, None), ALL)

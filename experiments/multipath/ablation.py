@@ -12,7 +12,8 @@ from experiments.multipath.runs import PROTOCOL, WAVELET, dataset, sized
 from jaxbearing.api.benchmark import STORE
 from jaxbearing.data.protocols import divide
 from jaxbearing.data.protocols.plan import Plan
-from jaxbearing.data.windows import expansion_factor, place_windows, window_length
+from jaxbearing.data.recording import window_length
+from jaxbearing.data.windows import expansion_factor, place_windows
 from jaxbearing.evaluation.comparison import compare
 from jaxbearing.evaluation.provenance import describe_data
 from jaxbearing.evaluation.result import Result

@@ -9,7 +9,8 @@ import numpy as np
 from experiments.common import Experiment
 from experiments.multipath.runs import PROTOCOL, RAW, WAVELET, dataset, sized
 from jaxbearing.data.protocols import divide
-from jaxbearing.data.windows import place_windows, window_length
+from jaxbearing.data.recording import window_length
+from jaxbearing.data.windows import place_windows
 from jaxbearing.methods.chunks import in_chunks
 from jaxbearing.methods.extraction import extract
 from jaxbearing.methods.fitting import Training, fit

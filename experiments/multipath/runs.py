@@ -12,7 +12,6 @@ from jaxbearing.data.cwru.files import data_folder
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.evaluation.result import Result
 from jaxbearing.methods.method import Method
-from jaxbearing.models.multipath import MultiPath
 
 WAVELET, RAW = "multipath", "multipath-raw"
 SPLITS, SPEED_SPLITS = 10, 2
@@ -30,7 +29,7 @@ def sized(experiment: Experiment, name: str, **network: Any) -> Method:
     method: Any = experiment.method(name, quick_epochs=2)
     if experiment.quick:
         method, network = replace(method, overlap=0.0), network | {"kernel_sizes": (2,)}
-    module = partial(MultiPath, **network) if network else MultiPath
+    module = partial(method.learner.module, **network)
     return replace(method, learner=replace(method.learner, module=module))
 
 

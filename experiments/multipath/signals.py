@@ -7,7 +7,8 @@ import numpy as np
 from experiments.common import Experiment
 from experiments.multipath.runs import dataset
 from experiments.panels import panels
-from jaxbearing.data.windows import cut_windows, window_length
+from jaxbearing.data.recording import window_length
+from jaxbearing.data.windows import cut_windows
 from jaxbearing.report import signals as plots
 from jaxbearing.report.table import Table
 from jaxbearing.signal.denoising import denoise

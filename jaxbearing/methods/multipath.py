@@ -1,6 +1,6 @@
 """The method of the scalogram paper, and the same network without the wavelet stages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, sqrt
 
@@ -93,12 +93,18 @@ def multipath() -> Method:
     """The paper's method: denoising, the scalogram in colour, and the multi-path network."""
     summary = (
         "Each window is denoised by a 3-level wavelet packet tree. Its 64 x 64 Morlet scalogram, "
-        f"as a standardised RGB image, goes to {_NETWORK}."
+        f"as a standardised RGB image, goes to {_NETWORK}. A weighted sum of the image over time "
+        "joins the paths in the hidden layer."
     )
     return Method("multipath", ScalogramImages(), _RECIPE, summary, scaling="centred", overlap=0.75)
 
 
 def multipath_raw() -> Method:
-    """The same network on the samples themselves."""
+    """The same paths and recipe on the samples themselves.
+
+    A row's mean is only noise here, so the weighted sum would do harm. The image is a quarter the
+    size, so four times the windows cost no more.
+    """
     summary = f"Each window, standardised and folded into a square, goes to {_NETWORK}."
-    return Method("multipath-raw", RawImages(), _RECIPE, summary, scaling="all", overlap=0.9375)
+    learner = replace(_RECIPE, module=partial(MultiPath, summation=False))
+    return Method("multipath-raw", RawImages(), learner, summary, scaling="all", overlap=0.9375)
