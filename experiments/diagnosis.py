@@ -52,7 +52,7 @@ def tally(recordings: Iterable[Recording]) -> Tally:
 
 def tally_table(title: str, groups: dict[str, Iterable[Recording]], caption: str = "") -> Table:
     """A row of outcomes for each group."""
-    rows = [[name, *tally(recordings)] for name, recordings in groups.items()]
+    rows: list[list[Cell]] = [[name, *tally(recordings)] for name, recordings in groups.items()]
     return Table(title, ["", *COLUMNS], rows, caption)
 
 
@@ -88,12 +88,12 @@ def cwru(ex: Experiment) -> None:
     for name, some in ("clear", clear), ("the rest", rest):
         groups[f"rpm 5% low, {name}"] = misstated(some, 0.95)
         groups[f"rpm 5% high, {name}"] = misstated(some, 1.05)
-        groups[f"4,096 samples at 2.56 kHz, {name}"] = shortened(some, 2560, 4096)
+        groups[f"1.6 s at 2.56 kHz, {name}"] = shortened(some, 2560, 4096)
     groups |= {
         "drive end, first second only": shortened(drive, 12_000, 12_000),
         "fan end": fan,
         "healthy": load(select(mode=HEALTHY)),
-        "fan-end faults at the drive-end sensor": faults_at(FAN_END, DRIVE_END),
+        "fan end, from the far sensor": faults_at(FAN_END, DRIVE_END),
     }
     ex.section("CWRU")
     ex.table("cwru", tally_table("CWRU", groups, '"clear" is Smith and Randall\'s grade.'))

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from jaxbearing.api.measuring import Analyst, File, Source
+from jaxbearing.api.measuring import Analyst, File
 from jaxbearing.data.blame import blaming
+from jaxbearing.data.given import Signal
 from jaxbearing.data.manifest import read_manifest
 from jaxbearing.data.rows import Row
 from jaxbearing.data.times import Time, parse_times
@@ -17,7 +18,7 @@ from jaxbearing.physics.geometry import FaultOrders
 
 
 def diagnose(
-    source: Source,
+    source: Signal,
     *,
     fs: float | None = None,
     channel: str | int | None = None,
@@ -57,7 +58,7 @@ def diagnose(
 
 
 def diagnose_many(
-    sources: Iterable[Source], *, out: File | None = None, **options: Any
+    sources: Iterable[Signal], *, out: File | None = None, **options: Any
 ) -> list[Measurement]:
     """`diagnose` each source. One that cannot be used is marked `failed`, and the rest are done."""
     if isinstance(sources, str | os.PathLike):

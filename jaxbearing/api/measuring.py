@@ -6,14 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import Any
 
 from jaxbearing.data.blame import blaming
-from jaxbearing.data.channels import missing_values
-from jaxbearing.data.rates import Rate, settle
-from jaxbearing.data.reading import Contents, check_rpm, read, read_contents
+from jaxbearing.data.given import Signal, as_recording
+from jaxbearing.data.reading import Contents, read_contents
 from jaxbearing.data.recording import Recording
 from jaxbearing.data.rows import Row
 from jaxbearing.errors import InputError
@@ -24,7 +21,6 @@ from jaxbearing.physics.levels import UNITS, known_unit, measure_levels
 from jaxbearing.progress import task
 
 File = str | Path
-Source = File | Recording | ArrayLike
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,7 @@ class Analyst:
         if self.unit is not None and not known_unit(self.unit):
             raise InputError(f"The unit {self.unit!r} is not known. Use: {', '.join(UNITS)}.")
 
-    def measure_all(self, sources: Sequence[Source | Row]) -> list[Measurement]:
+    def measure_all(self, sources: Sequence[Signal | Row]) -> list[Measurement]:
         """One measurement for each source. It is an error only if none can be used."""
         found = []
         with task("Diagnosing", len(sources)) as advance:
@@ -55,30 +51,28 @@ class Analyst:
             raise InputError(found[0].reason + rest if found else "Name at least one recording.")
         return found
 
-    def open(self, source: Source | Row) -> Recording:
+    def open(self, source: Signal | Row) -> Recording:
         """The source's samples, with all that is known about them."""
         orders = fault_orders(self.bearing, self.orders)
-        if isinstance(source, Row):
-            recording = source.read(
-                fs=self.fs, channel=self.channel, rpm=self.rpm, orders=orders, reader=self._reader
-            )
-            _check_type(source, recording)
-            return replace(recording, unit=source.unit or self.unit or recording.unit)
-        if isinstance(source, str | os.PathLike):
-            source = read(source, fs=self.fs, channel=self.channel)
-        with blaming(_name(source)):
-            recording = _as_recording(source, self.fs)
-            rpm = recording.rpm if self.rpm is None else self.rpm
-            check_rpm(rpm)
-        unit = self.unit or recording.unit
-        return replace(recording, rpm=rpm, orders=orders or recording.orders, unit=unit)
+        known: dict[str, Any] = {
+            "fs": self.fs,
+            "channel": self.channel,
+            "rpm": self.rpm,
+            "orders": orders,
+        }
+        if not isinstance(source, Row):
+            recording = as_recording(source, **known)
+            return replace(recording, unit=self.unit or recording.unit)
+        recording = source.read(**known, reader=self._reader)
+        _check_type(source, recording)
+        return replace(recording, unit=source.unit or self.unit or recording.unit)
 
     @cached_property
     def _reader(self) -> Callable[..., Contents]:
         """Rows that follow each other through the channels of a file read it once."""
         return lru_cache(maxsize=1)(read_contents)
 
-    def _measure(self, source: Source | Row) -> Measurement:
+    def _measure(self, source: Signal | Row) -> Measurement:
         file = _name(source)
         try:
             recording = self.open(source)
@@ -94,29 +88,12 @@ class Analyst:
         return Measurement(**vars(found), file=file, orders=recording.orders, levels=levels)
 
 
-def _name(source: Source | Row) -> str:
+def _name(source: Signal | Row) -> str:
     if isinstance(source, Row):
         return source.file
     if isinstance(source, Recording):
         return source.source
     return os.fspath(source) if isinstance(source, str | os.PathLike) else "array"
-
-
-def _as_recording(source: Recording | ArrayLike, fs: float | None) -> Recording:
-    samples = np.asarray(source.samples if isinstance(source, Recording) else source).squeeze()
-    if samples.ndim != 1 or samples.dtype.kind not in "iuf":
-        raise InputError(
-            f"it is {samples.dtype} with shape {samples.shape}. Give one channel of real "
-            "samples, or pass several sources to diagnose_many."
-        )
-    if defect := missing_values(samples):
-        raise InputError(defect)
-    fs = settle(Rate(source.fs) if isinstance(source, Recording) else None, fs)
-    if fs is None:
-        raise InputError("its sample rate is not known. Give fs.")
-    if isinstance(source, Recording):
-        return replace(source, samples=samples)
-    return Recording(samples, fs)
 
 
 def _check_type(row: Row, recording: Recording) -> None:

@@ -15,6 +15,7 @@ _STAMP = re.compile(
     r"(?:[\s,._T-]+(\d{1,2})[-:._](\d\d)(?:[-:._](\d\d))?\s*([AP]M)?)?",
     re.IGNORECASE,
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _REMEDY = "Write every time like 2024-03-31 14:05, or every time as a number."
 
 
@@ -45,6 +46,8 @@ def _date(text: str, day_first: bool) -> datetime | None:
     with suppress(ValueError, OverflowError):
         date = datetime.fromisoformat(text)
         return date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date
+    for number, name in enumerate(_MONTHS, 1):
+        text = re.sub(rf"(?i)^(\d\d?)[ -]{name}[a-z]*[ -]", rf"\1.{number}.", text)
     if not (found := _STAMP.fullmatch(text)):
         return None
     *parts, half = found.groups()

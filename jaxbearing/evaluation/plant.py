@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from unicodedata import normalize
 
 from jaxbearing.data.times import Time
 from jaxbearing.physics.geometry import FaultOrders
@@ -90,7 +91,7 @@ class Plant:
         """The measuring points, from the strongest latest evidence to the weakest."""
         groups = defaultdict(list)
         for each in self.measurements:
-            place = (each.machine or "").casefold(), (each.point or "").casefold()
+            place = _plain(each.machine), _plain(each.point)
             groups[place if any(place) or each.time is not None else id(each)].append(each)
         points = [
             Point(sorted(group, key=lambda each: each.time or 0)) for group in groups.values()
@@ -110,6 +111,11 @@ class Plant:
             | ranked[each]
             for each in self.measurements
         ]
+
+
+def _plain(name: str | None) -> str:
+    """A name without the differences that come from typing it twice."""
+    return "".join(normalize("NFKC", name or "").casefold().split()).rstrip(".")
 
 
 def plain_time(time: Time | None) -> str | float | None:

@@ -69,6 +69,6 @@ def _unusable(samples: Samples, fs: float, rpm: float, orders: FaultOrders) -> s
         )
     if fs / 2 < max(orders) * rpm / 60:
         return f"A sample rate of {fs:g} Hz is too low to show this bearing at {rpm:g} rpm."
-    if np.unique(samples).size < MIN_LEVELS or np.mean(samples[1:] == samples[:-1]) > 0.9:
+    if np.unique(samples).size < MIN_LEVELS or np.mean(samples[1:] == samples[:-1]) > 0.5:
         return "The signal hardly moves: the sensor is dead, or the machine has stopped."
     return None

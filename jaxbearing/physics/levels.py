@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float, Real
 
+from jaxbearing.signal.welch import averaged_power
+
 VELOCITY_BAND = (10.0, 1000.0)  # Hz, as is usual for machines of 600 rpm and more
 _BLOCK_SECONDS = 2.0
 _ACCELERATIONS = {"g": 9.80665, "mg": 9.80665e-3, "m/s2": 1.0, "mm/s2": 1e-3, "in/s2": 0.0254}
@@ -55,12 +57,8 @@ def measure_levels(
 def _power_spectrum(
     samples: Real[np.ndarray, " samples"], fs: float
 ) -> tuple[Float[np.ndarray, " bins"], Float[np.ndarray, " bins"]]:
-    """Frequencies, and each one's part of the variance, by Welch's method one block at a time."""
+    """Frequencies, and each one's part of the variance."""
     length = min(samples.size, max(round(_BLOCK_SECONDS * fs), 2))
-    window = np.hanning(length + 2)[1:-1]
-    starts = np.linspace(0, samples.size - length, -(-2 * samples.size // length) - 1).astype(int)
-    power = np.zeros(length // 2 + 1)
-    for start in starts:
-        block = samples[start : start + length].astype(np.float64)
-        power += np.abs(np.fft.rfft((block - block.mean()) * window)) ** 2
-    return np.fft.rfftfreq(length, 1 / fs), 2 * power / (len(starts) * length * (window**2).sum())
+    taper = np.hanning(length + 2)[1:-1]
+    power = 2 * averaged_power(samples, taper) / (length * (taper**2).sum())
+    return np.fft.rfftfreq(length, 1 / fs), power

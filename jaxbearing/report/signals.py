@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from jaxbearing.errors import InputError
 from jaxbearing.report.style import COLOUR_MAP, COLOURS, literal
+from jaxbearing.signal.welch import averaged_power
 
 _COLUMNS = 2000  # more than a figure has pixels across
 _LONGEST_SEGMENT = 2**15  # samples in one Fourier transform: lines 0.4 Hz apart at 12 kHz
@@ -107,14 +108,9 @@ def _amplitude_spectrum(samples: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     x = _with_axes(samples, 1, "samples")
     length = min(len(x), _LONGEST_SEGMENT)
     taper = np.hanning(length + 2)[1:-1]
-    starts = np.linspace(0, len(x) - length, -(-2 * len(x) // length) - 1).astype(int)
-    power = np.zeros(length // 2 + 1)
-    for start in starts:
-        segment = x[start : start + length].astype(float)
-        power += np.abs(np.fft.rfft((segment - segment.mean()) * taper)) ** 2
     frequencies = np.fft.rfftfreq(length)
     sides = np.where(frequencies % 0.5 == 0, 1, 2)  # the two ends have no mirror image
-    return frequencies, sides * np.sqrt(power / len(starts)) / taper.sum()
+    return frequencies, sides * np.sqrt(averaged_power(x, taper)) / taper.sum()
 
 
 def _with_axes(values: ArrayLike, count: int, name: str) -> np.ndarray:

@@ -49,7 +49,7 @@ def test_one_bad_file_is_reported_and_the_rest_are_done(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("source", "change", "message"),
     [
-        (np.ones(9), {"fs": None}, "sample rate is not known"),
+        (np.ones(9), {"fs": None}, "sample rate"),
         (np.ones(9), {"rpm": None}, "--rpm"),
         (np.ones(9), {"rpm": -5}, "positive"),
         (np.ones(9), {"orders": None}, "--bearing"),
@@ -68,7 +68,7 @@ def test_a_plant_is_ranked_and_its_onset_marked(tmp_path, capsys):
     for day in 7, 2, 9, 4, 1, 6, 3, 8, 5:
         x = signal(*[Fault("outer", 3 * day - 21)] * (day >= 5), seed=day)
         np.save(tmp_path / f"{day}.npy", x * (day < 9))
-        lines.append(f"{day}.npy,=pump,DE,2024-03-0{day},1750,6205")
+        lines.append(f"{day}.npy,=pump,{'de ' if day == 6 else 'DE'},2024-03-0{day},1750,6205")
     lines += ["1.npy,fan,DE,2024-03-01,1750,6205", "8.npy,mill,DE,2024-03-01,1750,6310"]
     (tmp_path / "plant.csv").write_text("\n".join(lines))
     options = "--manifest", tmp_path / "plant.csv", "--fs", 12_000, "--bearing", 6205
