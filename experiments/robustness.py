@@ -90,11 +90,11 @@ def other_rig(experiment: Experiment) -> None:
     for data in "cwru-both-ends", "cwru":
         model = jaxbearing.train(data, method=experiment.method("envelope"))
         named = np.array([model.predict(recording).mode for recording in recordings])
-        groups = [truth == truth, *(truth == mode for mode in modes)]
+        groups = [np.full(len(truth), True), *(truth == mode for mode in modes)]
         right = [f"{(named == truth)[group].sum()} of {group.sum()}" for group in groups]
         rows.append([data, *right, int((named == "unknown").sum())])
     header = ["trained on", "all", *modes, "called unknown"]
-    caption = "Recordings whose mode `predict` names rightly. No noise added."
+    caption = "Recordings whose mode is named rightly. No noise added."
     experiment.table("other-rig", Table("envelope on HIT-SM", header, rows, caption))
 
 
@@ -118,10 +118,17 @@ def noise(experiment: Experiment) -> None:
     _compare(experiment, "noise", "Noise", [LOADS[1], *NOISES[::-1]], splits)
 
 
+def each_load(experiment: Experiment) -> None:
+    """The same methods at each load. Their scores at 1 hp are those that `noise` stored."""
+    splits = {"robust": (20, 20, 20, 20), "forest": (10, 10, 10, 10), "wpe-svm": (20, 20, 20, 20)}
+    splits |= {"ahdcnn": (2, 5, 2, 2), "wdcnn": (0, 1, 0, 0), "multipath": (0, 1, 0, 0)}
+    _compare(experiment, "loads", "Each load", LOADS, splits)
+
+
 def other_conditions(experiment: Experiment) -> None:
     """The same methods at a load or speed that they were not trained at."""
     splits = {"robust": (20, 20, 20), "forest": (5, 5, 5), "wpe-svm": (1, 20, 1)}
-    splits |= {"ahdcnn": (2, 3, 2), "wdcnn": (1, 1, 1), "multipath": (1, 1, 1)}
+    splits |= {"ahdcnn": (2, 3, 2), "wdcnn": (1, 0, 1), "multipath": (1, 0, 1)}
     measures = [OTHER_LOAD, SAME_SPEED, OTHER_SPEED]
     _compare(experiment, "conditions", "Other loads and speeds", measures, splits)
 
@@ -172,5 +179,5 @@ def _hit_sm() -> str:
 
 if __name__ == "__main__":
     jaxbearing.set_up()
-    parts = [own_methods, other_rig, unseen_bearings, noise, other_conditions]
+    parts = [own_methods, other_rig, unseen_bearings, noise, each_load, other_conditions]
     run("robustness", "Tests that do not leak", parts)

@@ -10,6 +10,7 @@ import optax
 from jaxtyping import Array, Float
 
 from jaxbearing.data.windows import Windows
+from jaxbearing.methods.fresh import annealed_adam
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.primed import PrimedNetwork
 from jaxbearing.models.evidence import SharedEvidence
@@ -59,8 +60,8 @@ class FaultLines:
 
 def decayed_adam(learning_rate: float, steps: int, epochs: int) -> optax.GradientTransformation:
     """Adam with a penalty on the squared weights, at a rate that falls to zero."""
-    schedule = optax.cosine_decay_schedule(learning_rate, steps * epochs)
-    return optax.chain(optax.add_decayed_weights(WEIGHT_DECAY), optax.adam(schedule))
+    annealed = annealed_adam(learning_rate, steps, epochs)
+    return optax.chain(optax.add_decayed_weights(WEIGHT_DECAY), annealed)
 
 
 def envelope() -> Method:

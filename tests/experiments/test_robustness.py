@@ -19,8 +19,8 @@ def test_each_cell_has_its_own_noise_level_and_number_of_splits(tmp_path, monkey
 
     experiment = Experiment("", tmp_path)
     monkeypatch.setattr(experiment, "benchmark", benchmark)
-    for part in robustness.own_methods, robustness.noise, robustness.unseen_bearings:
-        part(experiment)
+    for part in "own_methods", "unseen_bearings", "noise", "each_load", "other_conditions":
+        getattr(robustness, part)(experiment)
 
     def rows(name):
         lines = (tmp_path / "tables" / f"{name}.csv").read_text("utf-8-sig").splitlines()

@@ -68,7 +68,7 @@ def test_a_saved_model_names_the_modes_of_another_rig(tmp_path):
 
 @pytest.mark.real_data
 def test_cwru_carries_over_to_hit_sm(real_data):
-    model = jaxbearing.train("cwru-both-ends", method="envelope", condition=1)
+    model = jaxbearing.train("cwru-both-ends", method="envelope")
     others = jaxbearing.load_dataset(real_data / "hit-sm" / "manifest.csv", orders=ORDERS)
     wrong = [r.mode for r in others.recordings if model.predict(r).mode != r.mode]
     assert len(wrong) <= 2
