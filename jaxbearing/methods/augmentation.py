@@ -22,7 +22,8 @@ class Augmentation:
 
     Attributes:
         snr_db: The range of the fine expert's noise, most of which is near the low end.
-        clear_db: Above this a window counts as clear. The broad expert sees only such windows.
+        clear_db: Above this a window counts as clear, and goes to the broad expert.
+        broad_db: The broad expert's heaviest noise in training. More teaches it the wrong bands.
         small_change: The most that the fine expert's speed changes, as a fraction.
         changed_share: The fraction of its windows whose speed changes.
         octaves: The most that the broad expert's speed changes, in doublings.
@@ -33,7 +34,8 @@ class Augmentation:
     """
 
     snr_db: tuple[float, float] = (-10.0, 60.0)
-    clear_db: float = 12.0
+    clear_db: float = 14.0
+    broad_db: float = 22.0
     small_change: float = 0.04
     changed_share: float = 0.25
     octaves: float = 1.3
@@ -47,7 +49,7 @@ class Augmentation:
         count, (lowest, highest) = len(x) * 3 // 4, self.snr_db
         level, speed, depth = jax.random.uniform(keys[0], (3, len(x), 1))
         heavy = lowest + (highest - lowest) * level[:count] ** 4
-        light = self.clear_db + (highest - self.clear_db) * level[count:]
+        light = self.broad_db + (highest - self.broad_db) * level[count:]
         noise_share = 1 / (1 + 10 ** (jnp.vstack([heavy, light]) / 10))
         signal, noise = jax.lax.optimization_barrier(
             jnp.sqrt(jnp.array([1 - noise_share, noise_share]))

@@ -20,6 +20,7 @@ from jaxbearing.training.batches import Batches
 SAMPLES_PER_BATCH = 2**19
 FEWEST_PER_BATCH = 8
 SAMPLES_PER_BLOCK = 2**20  # Signals of about the same length share a compiled program.
+MOST_SAMPLES = 2 * 10**9  # Places in the signal are 32-bit numbers on the device.
 
 Augment = Callable[[PRNGKeyArray, Windows], PyTree]
 
@@ -109,6 +110,11 @@ def _join(recordings: Sequence[Recording], spans: Spans) -> tuple[np.ndarray, np
     origins, total = np.zeros(len(recordings), int), 0
     for index in used[:, 0]:
         origins[index], total = total, total + len(recordings[index].samples)
+    if total > MOST_SAMPLES:
+        raise InputError(
+            f"The training recordings hold {total:,} samples, and this method takes at most "
+            f"{MOST_SAMPLES:,}. Train on fewer or shorter recordings."
+        )
     signal = np.zeros(total + -total % SAMPLES_PER_BLOCK, np.float32)
     for index, start, _ in used:
         samples = recordings[index].samples

@@ -4,7 +4,7 @@ The lines of the spectrum stretch, its broad levels stay, and the rhythm of the 
 along its logarithmic axis. None needs the sample rate or the shaft speed.
 """
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import jax
@@ -25,6 +25,8 @@ LAGS_PER_OCTAVE = 12
 LAGS = 8 * LAGS_PER_OCTAVE
 FADE = 0.02
 FLOOR = 1e-5  # of the mean power
+
+_product = partial(jnp.matmul, precision="highest")
 
 
 class Views(NamedTuple):
@@ -82,7 +84,7 @@ def change_speed(views: Views, factor: Float[Array, "n 1"]) -> Views:
 def _autocorrelation(envelope: Float[Array, "n time"]) -> Float[Array, "n lags"]:
     swing = _pool(envelope - envelope.mean(axis=1, keepdims=True), POINTS)
     powers = power(_transform(swing, POINTS))
-    return divide(powers @ _cosines(), powers.sum(axis=1, keepdims=True))
+    return divide(_product(powers, _cosines()), powers.sum(axis=1, keepdims=True))
 
 
 def _transform(x: Float[Array, "n time"], bins: int) -> Complex[Array, "n bins"]:
@@ -93,17 +95,16 @@ def _transform(x: Float[Array, "n time"], bins: int) -> Complex[Array, "n bins"]
 def _pool(x: Float[Array, "n more"], count: int) -> Float[Array, "n count"]:
     """The means of `count` equal runs, once zeros have made the length a multiple of that."""
     runs = jnp.pad(x, ((0, 0), (0, -x.shape[1] % count))).reshape(len(x), count, -1)
-    return (
-        sum(jnp.unstack(runs, axis=2)) / runs.shape[2] if runs.shape[2] <= 8 else runs.mean(axis=2)
-    )
+    size = runs.shape[2]  # XLA is slow to reduce a short last axis.
+    return sum(jnp.unstack(runs, axis=2)) / size if size <= 8 else runs.mean(axis=2)
 
 
 def _in_bands(x: Float[Array, "n lines"], count: int) -> Float[Array, "n count"]:
-    return x @ (_triangles(count) / _triangles(count).sum(axis=0))
+    return _product(x, _triangles(count) / _triangles(count).sum(axis=0))
 
 
 def _smooth(x: Float[Array, "n lines"]) -> Float[Array, "n lines"]:
-    return _in_bands(x, RESONANCES) @ _triangles(RESONANCES).T
+    return _product(_in_bands(x, RESONANCES), _triangles(RESONANCES).T)
 
 
 @cache

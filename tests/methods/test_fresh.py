@@ -61,6 +61,12 @@ def test_the_noise_of_a_sweep_reaches_the_fresh_windows(reference, share):
     assert 1 - np.mean((x @ square[:WINDOW] / 3 / WINDOW) ** 2) == pytest.approx(share, abs=0.02)
 
 
+def test_more_samples_than_the_device_can_address_are_refused():
+    endless = np.broadcast_to(np.int8(0), 2**31)
+    with pytest.raises(InputError, match="at most 2,000,000,000"):
+        epoch([endless], [[(0, 0, WINDOW)]])
+
+
 def test_validation_is_refused_because_training_would_see_its_windows():
     with pytest.raises(InputError, match="validation"):
         replace(LEARNER, validation=0.2)
