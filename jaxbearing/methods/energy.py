@@ -21,7 +21,10 @@ from jaxbearing.signal.energy import energy_matrix
 
 @dataclass(frozen=True)
 class EnergyFeatures:
-    """The energy matrix of each window: `log(energy + floor)` or, with no floor, as it is."""
+    """The energy matrix of each window: `log(energy + floor)` or, with no floor, as it is.
+
+    Samples beyond the last whole multiple of `2**level` are left out.
+    """
 
     wavelet: str = "db20"
     level: int = 8
@@ -29,7 +32,9 @@ class EnergyFeatures:
 
     @partial(jax.jit, static_argnums=0)
     def __call__(self, windows: Windows) -> Float[Array, "n rows columns"]:
-        matrices = energy_matrix(windows.samples, self.wavelet, self.level)
+        samples, bands = jnp.asarray(windows.samples), 2**self.level
+        fitting = max(samples.shape[1] // bands, 1) * bands
+        matrices = energy_matrix(samples[:, :fitting], self.wavelet, self.level)
         return matrices if self.floor is None else jnp.log(matrices + self.floor)
 
 

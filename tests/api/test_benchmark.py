@@ -98,6 +98,11 @@ def test_no_change_reuses_a_stale_result(tmp_path, scored, monkeypatch):
     assert len(scored) == len(changes) + 1
 
 
+def test_a_window_need_not_be_a_multiple_of_the_bands():
+    (result,) = svm(window=1000)
+    assert (result.windows["length"], result.mean) == (1000, 1)
+
+
 def test_default_protocols_say_what_the_data_cannot_show():
     found = svm(protocol=())
     assert [result.protocol for result in found] == ["blocked"]
@@ -113,6 +118,7 @@ def test_default_protocols_say_what_the_data_cannot_show():
         ({"splits": 0}, "--splits"),
         ({"snr": float("nan")}, "--snr"),
         ({"window": 2**20}, "fewer than one window"),
+        ({"window": 100}, "halved 8 times"),
         ({"data": tones()[:1]}, "1 classes"),
     ],
 )
