@@ -43,7 +43,7 @@ def our_epoch(model: nn.Module, shape: tuple[int, ...], batch: int) -> float:
     rng, runs = np.random.default_rng(0), jax.local_device_count()
     inputs = rng.standard_normal(shape, np.float32)
     batches = shuffled(inputs, rng.integers(CLASSES, size=len(inputs)), batch)
-    run = Run(model, optax.adam(1e-3), batches, None, cross_entropy, 1, 1)
+    run = Run(model, optax.adam(1e-3), batches, None, cross_entropy, 1, 1, "float32")
     layout = Layout.choose(runs, None, None)
     own = layout.put(Own(np.arange(runs, dtype=np.uint32), {}, (batches.per_run, None)), EACH)
     shared = layout.put((batches.shared, None), ALL)

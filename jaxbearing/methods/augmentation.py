@@ -73,7 +73,7 @@ class Augmentation:
         octaves = self.octaves * speed
         views = change_speed(views, 2**octaves)
         noise = white_noise(key, len(speed), LEVELS + LAGS + DRIFTS)
-        on_levels, on_lags, drifts = jnp.hsplit(noise, [LEVELS, LEVELS + LAGS])
+        on_levels, on_lags, drifts = jnp.split(noise, [LEVELS, LEVELS + LAGS], axis=1)
         height = np.arange(LEVELS)[None] / LEVELS
         levels = views.levels + self.tilt * octaves * (height - 0.15)
         waves = np.cos(np.pi * np.outer(range(DRIFTS), range(LAGS)) / LAGS) / DRIFTS**0.5

@@ -4,7 +4,7 @@ The lines of the spectrum stretch, its broad levels stay, and the rhythm of the 
 along its logarithmic axis. None needs the sample rate or the shaft speed.
 """
 
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import NamedTuple
 
 import jax
@@ -96,7 +96,7 @@ def _pool(x: Float[Array, "n more"], count: int) -> Float[Array, "n count"]:
     """The means of `count` equal runs, once zeros have made the length a multiple of that."""
     runs = jnp.pad(x, ((0, 0), (0, -x.shape[1] % count))).reshape(len(x), count, -1)
     size = runs.shape[2]  # XLA is slow to reduce a short last axis.
-    return sum(jnp.unstack(runs, axis=2)) / size if size <= 8 else runs.mean(axis=2)
+    return reduce(jnp.add, jnp.unstack(runs, axis=2)) / size if size <= 8 else runs.mean(axis=2)
 
 
 def _in_bands(x: Float[Array, "n lines"], count: int) -> Float[Array, "n count"]:
