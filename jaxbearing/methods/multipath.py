@@ -85,7 +85,7 @@ _RECIPE = Network(
     optimizer=settling_adam,
     loss=smoothed_cross_entropy,
     validation=0.12,
-    patience=2,
+    patience=3,
 )
 
 

@@ -65,7 +65,11 @@ class MultiPath(nn.Module):
         x = batch_last(x)
         if self.attention:
             x = ChannelAttention(name=f"{name}_attention")(x)
-        return (x.max(axis=2) if self.large_pooling else x).reshape(len(x), -1)
+        if self.large_pooling:
+            # The gradient of `x.max` looks for equal values, and misses them where XLA has
+            # computed `x` twice with different rounding.
+            x = jnp.take_along_axis(x, x.argmax(axis=2, keepdims=True), axis=2)
+        return x.reshape(len(x), -1)
 
 
 class RowBias(nn.Module):

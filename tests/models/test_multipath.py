@@ -66,7 +66,9 @@ IMAGES = np.random.default_rng(1).standard_normal((2, 64, 96, 3), np.float32)
 BARE = {"row_bias": False, "attention": False, "large_pooling": False, "summation": False}
 
 
-@pytest.mark.parametrize("module", [MultiPath(4), MultiPath(4, (3,), **BARE)], ids=["all", "bare"])
+@pytest.mark.parametrize(
+    "module", [MultiPath(4, (2, 3)), MultiPath(4, (3,), **BARE)], ids=["all", "bare"]
+)
 def test_the_logits_are_those_of_plain_flax_layers(module):
     params = random_params(module, IMAGES)
     ours, expected = (jax.jit(partial(f, module))(params, IMAGES) for f in (fast, plain))
