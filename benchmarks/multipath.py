@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import optax
 
@@ -51,7 +52,7 @@ def our_epoch(side: int, channels: int) -> float:
     batches = shuffled(images, rng.integers(CLASSES, size=IMAGES), BATCH)
     run = Run(MultiPath(CLASSES), optax.adam(1e-3), batches, None, cross_entropy, 1, 1, "float32")
     layout = Layout.choose(runs, None, None)
-    own = layout.put(Own(np.arange(runs, dtype=np.uint32), {}, (batches.per_run, None)), EACH)
+    own = layout.put(Own(jnp.arange(runs, dtype=np.uint32), {}, (batches.per_run, None)), EACH)
     shared = layout.put((batches.shared, None), ALL)
     state = layout.map(run.start, light=True)(own, shared)
     advance = layout.map(lambda own, common: run.advance(*own, *common))

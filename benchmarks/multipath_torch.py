@@ -36,7 +36,7 @@ class Branch(nn.Module):
     def __init__(self, size: int, side: int, channels: int) -> None:
         super().__init__()
         widths, last, rows = (channels, *WIDTHS), WIDTHS[-1], side >> len(WIDTHS)
-        stages = [Stage(*widths[i : i + 2], size, side >> i + 1) for i in range(len(WIDTHS))]
+        stages = [Stage(widths[i], widths[i + 1], size, side >> i + 1) for i in range(len(WIDTHS))]
         self.stages = nn.Sequential(*stages)
         self.gates = nn.Sequential(
             nn.Linear(last, last // 4), nn.ReLU(), nn.Linear(last // 4, last), nn.Sigmoid()
@@ -70,7 +70,7 @@ def main(form: str, out: str, *numbers: str) -> None:
     layout = torch.channels_last if "channels_last" in form else torch.contiguous_format
     images = torch.randn(count, channels, side, side).contiguous(memory_format=layout)
     labels = torch.randint(classes, (count,))
-    model = MultiPath(side, channels, classes).to(memory_format=layout)
+    model = MultiPath(side, channels, classes).to(memory_format=layout)  # type: ignore[call-overload]
     adam = torch.optim.Adam(model.parameters(), fused=True)
     forward = torch.compile(model, dynamic=False) if "compile" in form else model
 

@@ -18,7 +18,7 @@ from jaxbearing.report.classes import plot_confusion
 from jaxbearing.report.curves import SPREAD, plot_curves, plot_scores
 from jaxbearing.report.scores import percent, score_table
 from jaxbearing.report.style import new_figure
-from jaxbearing.report.table import Table
+from jaxbearing.report.table import Cell, Table
 
 # Accuracy, loss and epochs on the paper's own rig, and the worst and best of its ten repeats.
 PAPER = {
@@ -73,7 +73,8 @@ def figures(result: Result) -> dict[str, str]:
 
 
 def _table(title: str, results: Sequence[Result]) -> Table:
-    columns, rows = list(figures(results[0])), []
+    columns = list(figures(results[0]))
+    rows: list[list[Cell]] = []
     for result in results:
         rows.append([result.method, *figures(result).values()])
         rows.append([f"{result.method}, paper", *map(PAPER[result.method].get, columns)])

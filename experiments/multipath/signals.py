@@ -37,8 +37,8 @@ def draw_signals(experiment: Experiment) -> None:
     ):
         experiment.figure(name, panels(partial(plot, fs=fs), arrays, names), f"Their {name}.")
 
-    axes = {"frequencies": scalogram_frequencies(fs, window), "duration": window / fs}
-    draw = partial(plots.plot_scalogram, colour_bar=False, **axes)
+    hertz = scalogram_frequencies(fs, window)
+    draw = partial(plots.plot_scalogram, frequencies=hertz, duration=window / fs, colour_bar=False)
     figure = panels(draw, np.asarray(scalogram(denoised, fs)), names, columns=5, size=(9, 4))
     experiment.figure("scalograms", figure, "Their Morlet scalograms, each on its own scale.")
 
