@@ -18,6 +18,6 @@ class FeatureCNN(nn.Module):
         x = features[..., None]
         for stage, width in enumerate(WIDTHS, start=1):
             x = nn.relu(nn.Conv(width, (3,), kernel_init=init, name=f"conv{stage}")(x))
-        x = x.reshape(len(x), -1, 2, WIDTHS[-1]).max(axis=2).reshape(len(x), -1)
+        x = nn.max_pool(x, (2,), (2,)).reshape(len(x), -1)
         x = nn.relu(nn.Dense(HIDDEN, kernel_init=init, name="dense")(x))
         return nn.Dense(self.classes, kernel_init=nn.initializers.zeros, name="output")(x)
