@@ -40,7 +40,7 @@ FORMATS = (
     MATLAB,
     Format("npy", "npy:read_npy", rb"\x93NUMPY", (".npy",)),
     Format("npz", "npy:read_npz", rb"PK\x03\x04.{26}[^\0]+\.npy", (".npz",)),
-    Format("WAV", "wav:read", rb"(RIF[FX]|RF64)....WAVE|fLaC", (".wav", ".flac")),
+    Format("sound", "wav:read", rb"(RIF[FX]|RF64)....WAVE|fLaC", (".wav", ".flac")),
     Format("TDMS", "tdms:read", rb"TDSm", (".tdms",), "nptdms"),
     Format(
         "UFF",

@@ -5,6 +5,7 @@ import re
 from enum import Enum, auto
 
 CLOCK = r"(\d{1,2}):(\d\d):(\d\d(?:[.,]\d+)?)"
+BARE_DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4}"  # as spreadsheets write midnight
 MISSING = re.compile(r"[-+]?(nan|inf(inity)?)|n/?a|null|none|#[a-z/0]+[!?]?|--?", re.IGNORECASE)
 GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 _NUMBER = re.compile(

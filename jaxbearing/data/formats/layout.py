@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from jaxbearing.data.formats.cells import Kind, kind_of
+from jaxbearing.data.formats.cells import BARE_DATE, Kind, kind_of
 from jaxbearing.data.rates import SECONDS
 from jaxbearing.data.settings import Settings, stated_settings
 
@@ -15,6 +15,11 @@ _VALUES = Kind.NUMBER, Kind.MISSING, Kind.STAMP
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|{'|'.join(SECONDS)}|m?g|m?v(olts?)?|m?a|n|k?pa|k?hz|rpm|.?c|counts?|-|"
     r"(in|[m\u03bcu]?m)(/s(ec)?(\^?2|\u00b2)?)?|ips|"
+)
+_MANGLED = re.compile(
+    r"(about|approx\w*|around|ca|circa)\W{1,4}\d+([.,]\d+)?\W?\w{0,2}|over(load|range|flow)"
+    r"|[^\w#%]{0,4}\d*[.,\uff0e]\d+(e[-+]?\d+)?\W{0,4}(m?[gv]|m?m/s\S{0,2})?",
+    re.IGNORECASE,
 )
 _NAME_AND_UNIT = re.compile(r"[(\[]([^()\[\]]+)[)\]]$|[ /]+(?:in )?(m?s|k?Hz|g)$")
 
@@ -48,16 +53,20 @@ class Shape(NamedTuple):
         """Whether a row is one of values, perhaps damaged, and not one of names or notes."""
         if len(row) == len(self.kinds) > 1 and self._begins_like_values(row):
             return True
+        if len(row) == len(self.kinds) == 1 and _MANGLED.fullmatch(row[0]):
+            return True
         pairs = list(zip(map(kind_of, row), self.kinds[: self.columns[-1] + 1], strict=False))
         intruder = any(kind is Kind.TEXT and usual is not Kind.TEXT for kind, usual in pairs)
         return not intruder and any(kind in _VALUES and usual in _VALUES for kind, usual in pairs)
 
     def _begins_like_values(self, row: Row) -> bool:
-        """With a number, or with a mangled one that only values follow."""
+        """With a number, or with a mangled one or a date that only values follow."""
         first, *others = (row[index] for index in self.columns)
-        if any(row[index] for index in range(self.columns[0]) if self.kinds[index] is Kind.BLANK):
+        margin = [row[index] for index in range(self.columns[0]) if self.kinds[index] is Kind.BLANK]
+        if any(margin[-1:] if others else margin):  # Oscilloscopes put notes beside the first rows.
             return False
-        mangled = others and re.search(r"\d[.,\uff0e]\d", first)
+        is_midnight = self.kinds[self.columns[0]] is Kind.STAMP and re.fullmatch(BARE_DATE, first)
+        mangled = others and (is_midnight or re.search(r"\d[.,\uff0e]\d", first))
         followed = all(kind_of(cell) in _VALUES for cell in others)
         return kind_of(first) in _VALUES or bool(mangled and followed)
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from jaxbearing.data import limits
 from jaxbearing.data.channels import Channel
 from jaxbearing.data.columns import signals
@@ -59,11 +61,29 @@ def _columns(above: Sequence[str], body: bytes, dialect: Dialect, shape: Shape) 
     width = max([len(shape.kinds), *(len(row) for row in header[-2:] if all(row[1:]))])
     values = parse_values(body, dialect, shape, width if labels[-1][0] else len(shape.kinds))
     last_row = split(body[body.rfind(b"\n") + 1 :].decode(), dialect.separator)
-    defect = _CUT_OFF if len(last_row) <= shape.columns[-1] else None
+    cut_off = _CUT_OFF if len(last_row) <= shape.columns[-1] else None
     return [
-        Channel(name, array, unit="s" if shape.kinds[index] is Kind.STAMP else unit, defect=defect)
+        Channel(
+            name,
+            array,
+            unit="s" if shape.kinds[index] is Kind.STAMP else unit,
+            defect=cut_off or _stray_first_value(array),
+        )
         for index, (name, unit), array in zip(shape.columns, labels, values, strict=True)
     ]
+
+
+def _stray_first_value(values: np.ndarray) -> str | None:
+    """A count or a rate above the samples would pass for the largest impact of all."""
+    rest = values[1:]
+    if len(rest) < _SAMPLE or values[0] != values[0].round() or (rest == rest.round()).all():
+        return None
+    if not abs(values[0] - rest[0]) > 10 * (float(rest.max()) - float(rest.min())):
+        return None
+    return (
+        f"its first value, {values[0]:g}, is a whole number far from all the others, so it may be "
+        "a setting or a column's name. Remove that row."
+    )
 
 
 def _first_lines(text: str, count: int) -> list[str]:

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from jaxbearing.data.formats.cells import CLOCK, Kind
+from jaxbearing.data.formats.cells import BARE_DATE, CLOCK, Kind
 from jaxbearing.data.formats.dialect import Dialect
 from jaxbearing.data.formats.layout import Shape
 from jaxbearing.errors import InputError
@@ -64,5 +64,6 @@ def _plain(cell: object, dialect: Dialect) -> object:
 
 def _seconds(stamps: pd.Series) -> np.ndarray:
     """Seconds since the first midnight. The date is left aside, since its order is in doubt."""
-    parts = stamps.astype(str).str.replace(",", ".").str.extract(CLOCK).astype(float).to_numpy()
+    clocks = stamps.astype(str).str.replace(f"^{BARE_DATE}$", "0:00:00", regex=True)
+    parts = clocks.str.replace(",", ".").str.extract(CLOCK).astype(float).to_numpy()
     return np.unwrap(parts @ [3600, 60, 1], period=_DAY)

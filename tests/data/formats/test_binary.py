@@ -1,3 +1,6 @@
+import zipfile
+from pathlib import Path
+
 import h5py
 import nptdms
 import numpy as np
@@ -49,6 +52,20 @@ def wav(path):
     soundfile.write(path, X, FS, "PCM_24")
 
 
+def flac(path):
+    soundfile.write(path, X, FS, "PCM_24")
+
+
+def ods(path):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    rows = (f"<table:table-row>{cell(t)}{cell(x)}</table:table-row>" for t, x in np.c_[T, X])
+    sheet = f'<table:table table:name="data">{"".join(rows)}</table:table>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
+
+
 def xlsx(path):
     book = openpyxl.Workbook()
     for row in [["Pump 3"], [], [None, "Time", "Acc"], [None, "s", "g"]]:
@@ -86,7 +103,7 @@ WRITERS = {
     **dict.fromkeys([matlab, matlab_with_times, matlab_hdf5], "mat"),
     **dict.fromkeys([npy, npy_records], "npy"),
     **dict.fromkeys([xlsx, xlsx_with_notes], "xlsx"),
-    **{write: write.__name__ for write in (npz, wav, tdms, uff)},
+    **{write: write.__name__ for write in (npz, wav, flac, ods, tdms, uff)},
 }
 
 
@@ -110,6 +127,12 @@ def test_a_cut_off_file_is_refused(written, share):
     written.write_bytes(content[: 1 + int(share * len(content))])
     with pytest.raises(InputError, match=r"pump.*cut off"):
         read(written, fs=FS)
+
+
+def test_excel_97():
+    recording = read(Path(__file__).with_name("sine.xls"))  # made with xlwt
+    np.testing.assert_allclose(recording.samples, np.sin(np.arange(40)))
+    assert (recording.fs, recording.unit) == (2000, "g")
 
 
 @pytest.mark.parametrize("save", [np.save, np.savez])
