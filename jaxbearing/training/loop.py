@@ -68,10 +68,11 @@ def train_many(
     """Train one network for each seed, on all devices.
 
     Args:
-        model: Called on a batch of inputs. If it takes `train`, `training` or `deterministic`,
-            that is set. Dropout gets its keys, and batch statistics are carried.
+        model: Called on a batch of inputs. If it takes `train`, `training`, `is_training`,
+            `deterministic` or `use_running_average`, that is set. Dropout gets its keys, and
+            batch statistics are carried.
         optimizer: An Optax optimiser, or a function that makes one from `hyperparams`.
-            Its `update` is offered the batch's loss as `value`.
+            Its `update` is offered the batch's loss as `value`, and `grad` and `value_fn`.
         data: `(inputs, labels)` to shuffle into batches of `batch_size`, or `Batches`.
         seeds: A run's seed fixes its initial weights, its batches and its dropout.
         hyperparams: Arguments for `optimizer`, each one value or one per run. The history has
@@ -97,16 +98,19 @@ def train_many(
         >>> trained.diverged.tolist()
         [False, False, False]
     """
-    runs = len(seeds)
+    runs = len(seeds) if np.ndim(seeds) == 1 else 0
     if runs < 1 or epochs < 1:
-        raise InputError("Nothing to train: give at least one seed, and epochs of 1 or more.")
+        raise InputError("Give at least one seed, in a list of integers, and epochs of 1 or more.")
     if patience is not None and validation is None:
         raise InputError("patience watches the validation loss, so it needs validation data.")
     if hyperparams and not callable(optimizer):
         raise InputError("With hyperparams, give a function as optimizer: optax.adam, not called.")
 
     def as_batches(data: Data) -> Batches:
-        return data if isinstance(data, Batches) else shuffled(*data, batch_size)
+        if isinstance(data, Batches):
+            return data
+        inputs, labels = map(np.asarray, data)
+        return shuffled(inputs, labels, batch_size)
 
     batches, checks = as_batches(data), as_batches(validation) if validation else None
     run = Run(model, optimizer, batches, checks, loss, epochs, patience or epochs, precision)
@@ -155,6 +159,7 @@ def _outcome(state: State) -> PyTree:
     )
     last_loss = history["loss"][np.arange(len(epochs)), epochs - 1]
     sound = last_loss <= BLOW_UP * np.maximum(np.abs(first_loss), 1)
-    for leaf in [last_loss, *jax.tree.leaves(variables)]:
+    best_loss = state.best and jax.device_get(state.best.loss)  # infinite if no epoch was picked
+    for leaf in jax.tree.leaves((last_loss, best_loss, variables)):
         sound &= np.isfinite(leaf).reshape(len(sound), -1).all(axis=1)
     return variables, history, ~sound

@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import optax
 from jaxtyping import Array, PRNGKeyArray, PyTree
 
+from jaxbearing.errors import InputError
 from jaxbearing.training.batches import Batches
 
 Optimizer = optax.GradientTransformation | Callable[..., optax.GradientTransformation]
@@ -48,14 +49,20 @@ class State(NamedTuple):
 
 def cross_entropy(logits: Array, labels: Array) -> Array:
     """The loss of each example, for labels that count from 0. Any other label gives NaN."""
-    classes = logits.shape[-1]
+    if labels.shape != logits.shape[:-1]:
+        raise InputError(
+            f"A batch has outputs of shape {logits.shape} and labels of shape {labels.shape}. "
+            "Give one class number for each example, or a loss of your own."
+        )
+    classes, labels = logits.shape[-1], labels.astype(int) if labels.dtype == bool else labels
     losses = optax.softmax_cross_entropy(logits, jax.nn.one_hot(labels, classes))
     return jnp.where((labels >= 0) & (labels < classes), losses, jnp.nan)
 
 
 def mode_arguments(model: nn.Module, *, training: bool) -> dict[str, bool]:
     """Tell a module whether it is training, under whichever usual name it asks."""
-    flags = {"train": training, "training": training, "deterministic": not training}
+    flags = dict.fromkeys(["train", "training", "is_training"], training)
+    flags |= dict.fromkeys(["deterministic", "use_running_average"], not training)
     asked = inspect.signature(model.__call__).parameters
     return {name: value for name, value in flags.items() if name in asked}
 
@@ -109,13 +116,13 @@ class Run:
             (variables, optimizer_state), (ticket, key) = carry, inputs
             batch = self.batches.draw(ticket, shared[0], own.data[0])
             params = variables["params"]
-            (loss, (accuracy, changed)), gradients = jax.value_and_grad(
-                lambda params: self._measure(variables | {"params": params}, batch, key),
-                has_aux=True,
-            )(params)
-            updates, optimizer_state = optimizer.update(
-                gradients, optimizer_state, params, value=loss
-            )
+
+            def measure(params: PyTree) -> PyTree:
+                return self._measure(variables | {"params": params}, batch, key)
+
+            (loss, (accuracy, changed)), grad = jax.value_and_grad(measure, has_aux=True)(params)
+            offered = {"value": loss, "grad": grad, "value_fn": lambda params: measure(params)[0]}
+            updates, optimizer_state = optimizer.update(grad, optimizer_state, params, **offered)
             variables = variables | changed | {"params": optax.apply_updates(params, updates)}
             return (variables, optimizer_state), (loss, accuracy)
 
@@ -172,16 +179,25 @@ class Run:
             mutable=[name for name in variables if training and name != "params"],
         )
         outputs = outputs if self.precision == "float32" else _cast(outputs, "float32")
-        classifies = jnp.issubdtype(y.dtype, jnp.integer) and y.shape == outputs.shape[:-1]
-        accuracy = (outputs.argmax(-1) == y).mean() if classifies else jnp.nan
+        accuracy = _accuracy(outputs, y)
         return self.loss(outputs, y).mean().astype(jnp.float32), (accuracy, dict(changed))
 
     def _optimizer(self, own: Own) -> optax.GradientTransformationExtraArgs:
         made = self.optimizer(**own.hyperparams) if callable(self.optimizer) else self.optimizer
+        if isinstance(made, optax.MultiSteps):  # It takes `value`, though its type does not say so.
+            return optax.GradientTransformationExtraArgs(made.init, made.update)
         return optax.with_extra_args_support(made)
 
     def _key(self, own: Own, purpose: int | Array) -> PRNGKeyArray:
         return jax.random.fold_in(jax.random.key(own.seed), purpose)
+
+
+def _accuracy(outputs: PyTree, labels: PyTree) -> Array | float:
+    """NaN unless they are logits and class numbers."""
+    plain = isinstance(outputs, jax.Array) and isinstance(labels, jax.Array)
+    if plain and labels.dtype.kind in "iub" and labels.shape == outputs.shape[:-1]:
+        return (outputs.argmax(-1) == labels).mean()
+    return jnp.nan
 
 
 def _cast(tree: PyTree, dtype: str) -> PyTree:

@@ -119,6 +119,34 @@ def test_early_stopping_returns_the_best_epoch():
     assert not trained.diverged
 
 
+def test_a_run_whose_validation_picks_no_epoch_has_diverged():
+    options = {"validation": (X * np.nan, Y), "seeds": [0], "epochs": 2}
+    assert train_many(FROM_ZERO, optax.sgd(0.5), (X, Y), **options).diverged.all()
+
+
+@pytest.mark.parametrize(
+    "optimizer",
+    [optax.lbfgs(), optax.MultiSteps(loss_ratio_adam(0.5, 2), 2)],
+    ids=["line search", "MultiSteps"],
+)
+def test_optimisers_that_need_the_loss_on_plain_lists(optimizer):
+    data = X.tolist(), (Y == 1).tolist()
+    trained = train_many(FROM_ZERO, optimizer, data, seeds=[0], epochs=8, batch_size=40)
+    assert trained.history["accuracy"][0, -1] > 0.85
+
+
+def test_a_module_with_two_outputs_and_another_word_for_training():
+    class Twofold(nn.Module):
+        @nn.compact
+        def __call__(self, x, is_training=False):
+            return nn.BatchNorm(use_running_average=not is_training, momentum=0)(x), x
+
+    options = {"seeds": [0], "epochs": 1, "batch_size": 40, "loss": lambda out, y: out[0] ** 2}
+    trained = train_many(Twofold(), optax.sgd(0.1), (X, Y), **options)[0]
+    mean = trained.variables["batch_stats"]["BatchNorm_0"]["mean"]
+    np.testing.assert_allclose(mean, X.mean(axis=0), atol=1e-6)
+
+
 def test_batches_are_drawn_on_the_device_by_a_function_traced_twice():
     traces = []
 
@@ -148,6 +176,8 @@ def test_an_epoch_visits_every_example_of_its_own_run():
     ("changes", "message"),
     [
         ({"seeds": []}, "at least one seed"),
+        ({"seeds": 3}, "list of integers"),
+        ({"data": (X, Y[:, None])}, "one class number for each example"),
         ({"patience": 3}, "needs validation"),
         ({"data": (X, Y[1:])}, "one label for each input"),
         ({"hyperparams": {"learning_rate": 0.1}}, "give a function"),
