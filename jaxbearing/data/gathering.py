@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from jaxbearing.data.recording import HEALTHY, Recording
 from jaxbearing.data.resampling import resample
 from jaxbearing.errors import InputError
 
+_FROM_TABLES = "fs", "rpm", "mode", "severity", "condition", "bearing_id", "point", "split"
+
 
 def gather(
     name: str,
@@ -24,10 +27,13 @@ def gather(
     """Keep the recordings of the given conditions, each once, and at the lowest of their rates."""
     if not recordings:
         raise InputError(f"{name} has no recordings. Give it at least one.")
+    if not all(isinstance(each, Recording) for each in recordings):
+        raise InputError("A list of data must hold Recordings. List files in a manifest instead.")
     kept = with_conditions([_tidied(recording) for recording in recordings])
     if conditions:
         wanted = matching(conditions, {r.condition for r in kept if r.condition is not None}, name)
         kept = [recording for recording in kept if recording.condition in wanted]
+    _check_alive(kept)
     kept, repeats = _without_repeats(kept)
     _check_severities(kept)
     notes = list(notes)
@@ -40,17 +46,34 @@ def gather(
     return Dataset(name, tuple(resample(r, rates[0]) for r in kept), tuple(notes))
 
 
-def _tidied(recording: Recording) -> Recording:
+def _tidied(given: Recording) -> Recording:
+    recording = replace(given, **{name: _plain(getattr(given, name)) for name in _FROM_TABLES})
     mode = as_mode("" if recording.mode is None else recording.mode)
     if not mode:
         raise InputError(f"{recording.source} has no mode. Label every recording.")
     samples = np.asarray(recording.samples)
     if samples.ndim != 1 or samples.dtype.kind not in "iuf" or not np.isfinite(samples).all():
         raise InputError(f"{recording.source}: the samples must be finite numbers along one axis.")
-    if not 0 < recording.fs < np.inf:
+    if not 0 < (recording.fs or 0) < np.inf:
         raise InputError(f"{recording.source}: the sample rate must be a positive number of Hz.")
     severity = None if mode == HEALTHY else recording.severity
     return replace(recording, samples=samples, mode=mode, severity=severity)
+
+
+def _plain(value: Any) -> Any:
+    """pandas hands out NumPy's numbers, and NaN for a blank cell."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and np.isnan(value) else value
+
+
+def _check_alive(recordings: Sequence[Recording]) -> None:
+    """Silence is easy to tell from anything else, so it would raise the score."""
+    for recording in recordings:
+        if not (recording.samples != recording.samples[:1]).any():
+            raise InputError(
+                f"{recording.source}: its samples never change, so the sensor was dead. "
+                "Leave it out, or choose another channel."
+            )
 
 
 def _without_repeats(recordings: Sequence[Recording]) -> tuple[list[Recording], list[str]]:

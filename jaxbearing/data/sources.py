@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from jaxbearing.data import rates
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.conditions import Condition, as_condition
@@ -44,7 +46,7 @@ def load_dataset(
         conditions: The operating points to pool. None listed means all.
         fs, channel, rpm, orders: As for `read`. A manifest's own cells come first.
     """
-    if isinstance(conditions, str | int | float):
+    if isinstance(conditions, str | int | float | np.number):
         conditions = [conditions]
     conditions = [as_condition(condition) for condition in conditions]
     if isinstance(source, str) and source in DATASETS:

@@ -35,6 +35,27 @@ def test_train_and_test_folders_are_sides_and_not_modes(tmp_path):
     assert found == {("train", "ball"), ("test", "ball")}
 
 
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["train/ball", "val/ball", "test/ball"], "subfolders test, train, val, but"),
+        (["train/ball", "validation/ball"], "only train and test"),
+        (["ball/0.5mm", "ball/700 \xb5m"], "in mm and um"),
+    ],
+)
+def test_subfolders_that_would_give_wrong_labels(tmp_path, names, cause):
+    save(tmp_path, *(f"{name}/a.wav" for name in names))
+    with pytest.raises(InputError, match=cause):
+        load_dataset(tmp_path)
+
+
+def test_blanks_and_numbers_from_pandas():
+    blanks = dict.fromkeys(["severity", "rpm", "condition", "bearing_id"], np.float64("nan"))
+    dataset = load_dataset([noise(**blanks), noise(**blanks)])
+    assert dataset.classes == (("inner", None),)
+    assert {getattr(dataset.recordings[0], name) for name in blanks} == {None}
+
+
 def test_a_folder_with_a_manifest_follows_it(tmp_path):
     save(tmp_path, "raw/a.wav")
     (tmp_path / "Manifest.csv").write_text("file,mode\nraw/a.wav,cage")
@@ -74,6 +95,8 @@ def test_named_conditions_and_data_sets_in_memory():
         ([noise(mode=None)], {}, "no mode"),
         ([Recording(np.array([1, np.nan]), 10, mode="x")], {}, "finite"),
         ([Recording(np.ones(9), 0, mode="x")], {}, "positive"),
+        ([Recording(np.ones(9), 10, mode="x")], {}, "never change"),
+        (["a.wav"], {}, "must hold Recordings"),
         ([noise()], {"fs": 500}, "conflicts"),
         ([noise()], {"channel": "x"}, "--channel"),
         ([noise()], {"conditions": [1]}, "condition column"),
