@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from jaxbearing import progress
 from jaxbearing.data.conditions import Condition
@@ -17,6 +17,7 @@ from jaxbearing.evaluation.trials import plan_trials, sweep
 from jaxbearing.methods.extraction import NoiseReference
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network
+from jaxbearing.methods.settings import settings_of
 from jaxbearing.methods.table import DEFAULT_METHOD, get_method
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.report.folder import check_folder, write_folder
@@ -76,8 +77,9 @@ def benchmark(
     dataset = load_dataset(
         data, conditions=conditions, fs=fs, channel=channel, rpm=rpm, orders=orders
     )
-    drawing: dict[str, Any] = {"splits": splits, "seed": seed, "window": window}
-    drawing["per_class"] = per_class
+    drawing = settings_of(
+        {"splits": splits, "seed": seed, "window": window, "per_class": per_class}
+    )
     trials, impossible = plan_trials(dataset, methods, _listed(protocol), **drawing)
     if out is not None:
         from jaxbearing.report.benchmark import benchmark_report, report_names
@@ -85,7 +87,7 @@ def benchmark(
         check_folder(out, report_names((trial.method.name, trial.protocol) for trial in trials))
     described, results = describe_data(dataset), []
     for done, trial in enumerate(trials):
-        points = sweep(trial.method, snrs, noise, rates, seed)
+        points = sweep(trial.method, snrs, noise, rates, drawing["seed"])
         with progress.task(f"{trial.method.name}, {trial.protocol}", len(trials)) as report:
             report(done)
             results += resume(trial, points, described, Path(store) if store else None)

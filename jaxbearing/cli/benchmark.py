@@ -64,7 +64,7 @@ def benchmark(
     if dry_run:
         from jaxbearing.cli.dry_run import show_outline
 
-        show_outline(data, method, condition, window, options, json=json)
+        show_outline(data, method, protocol, condition, window, options, json=json)
         return
     from jaxbearing.training.processes import is_leader
 

@@ -17,6 +17,7 @@ _COUNTS = ("mode", "severity", "recordings", "conditions", "bearings")
 def show_outline(
     data: str,
     methods: list[str] | None,
+    protocols: list[str] | None,
     conditions: list[str] | None,
     window: int | None,
     options: dict[str, Any],
@@ -25,7 +26,8 @@ def show_outline(
 ) -> None:
     """Print a data set's classes, its windows and the protocols that it allows."""
     chosen = [get_method(name) for name in methods or [DEFAULT_METHOD]]
-    found = outline(load_dataset(data, conditions=conditions or (), **options), chosen, window)
+    dataset = load_dataset(data, conditions=conditions or (), **options)
+    found = outline(dataset, chosen, protocols or (), window)
     if json:
         print(dumps(found))
         return
@@ -34,7 +36,7 @@ def show_outline(
         [*_COUNTS, *(f"windows of {length}" for length in found["window_lengths"])],
         [[*(each[name] for name in _COUNTS), *each["windows"]] for each in found["classes"]],
     )
-    protocols = Table(
+    possible = Table(
         "",
         ["protocol", "possible", ""],
         [
@@ -43,5 +45,5 @@ def show_outline(
         ],
     )
     console = Console(markup=False, highlight=False, emoji=False)
-    for part in classes, "", protocols, *map(printable, found["notes"]):
+    for part in classes, "", possible, *map(printable, found["notes"]):
         console.print(part)

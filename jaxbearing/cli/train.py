@@ -50,7 +50,7 @@ def train(
     if dry_run:
         from jaxbearing.cli.dry_run import show_outline
 
-        show_outline(data, [method], condition, window, options, json=json)
+        show_outline(data, [method], None, condition, window, options, json=json)
         return
     if out is None:
         raise InputError("The model needs a folder. Name one with --out.")

@@ -42,7 +42,7 @@ def train_model(method: Method, source: Dataset, window: int | None, seed: int) 
             f"{source.name}: the mode {UNKNOWN!r} is a model's answer to an unfamiliar signal. "
             "Rename that mode, or leave its recordings out."
         )
-    window = method.window(source.fs) if window is None else window
+    window = method.window(source.fs) if window is None else int(window)
     dataset = source.without_severities() if method.modes_only else source
     trials, notes = _strictest(method, dataset, window, seed)
     fixed = trials[0] if trials[0].protocol == "fixed" else None

@@ -13,12 +13,15 @@ from jaxbearing.evaluation.trials import plan_trials
 from jaxbearing.methods.method import Method
 
 
-def outline(dataset: Dataset, methods: Sequence[Method], window: int | None) -> dict[str, Any]:
+def outline(
+    dataset: Dataset, methods: Sequence[Method], protocols: Sequence[str], window: int | None
+) -> dict[str, Any]:
     """The classes with their counts, and for each protocol why it is not possible, if it is not.
 
-    Windows do not overlap here, and are counted at each length that the methods use.
+    Windows do not overlap here, and are counted at each length that the methods use. What a real
+    call with these `protocols` would refuse, this refuses too.
     """
-    plan_trials(dataset, methods, splits=1, seed=0, window=window)  # refuses what a real call would
+    plan_trials(dataset, methods, protocols, splits=1, seed=0, window=window)
     lengths = sorted({window or method.window(dataset.fs) for method in methods})
     return {
         "data": dataset.name,

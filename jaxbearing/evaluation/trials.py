@@ -15,6 +15,7 @@ from jaxbearing.methods.network import Network
 
 MOST_CLASSES = 1_000
 MOST_SPLITS = 100_000
+SHORTEST_WINDOW = 16
 
 
 def plan_trials(
@@ -38,11 +39,16 @@ def plan_trials(
         )
     _check_range("--splits", splits, 1, MOST_SPLITS)
     _check_range("--seed", seed, 0, 2**31 - 1)
-    _check_range("--window", window, 16, 2**24)
+    _check_range("--window", window, SHORTEST_WINDOW, 2**24)
     _check_range("--per-class", per_class, 1, 2**31)
 
     @cache
     def plan(protocol: str, window: int) -> Plan:
+        if window < SHORTEST_WINDOW:
+            raise InputError(
+                f"{dataset.name}: at {dataset.fs:g} Hz, a window would have only {window} samples. "
+                "Check that the sample rate is in Hz and not in kHz, or give --window."
+            )
         full = divide(protocol, dataset, window, splits, seed)
         return limit_training(full, dataset, window, per_class) if per_class else full
 
@@ -51,7 +57,9 @@ def plan_trials(
         for method in (each.suited_to(dataset) for each in methods):
             length = window or prescribed_window(protocol, dataset) or method.window(dataset.fs)
             try:
-                trials.append(Trial(method, protocol, plan(protocol, length), dataset, length))
+                trial = Trial(method, protocol, plan(protocol, length), dataset, length)
+                _check_question(trial)
+                trials.append(trial)
             except ImpossibleError as error:
                 if protocols:
                     raise InputError(f"{dataset.name}: {error}") from None
@@ -79,6 +87,15 @@ def sweep(
     own = [float(rate) for rate in rates] if isinstance(method.learner, Network) else []
     points = [Point(noise, rate) for noise in noises or [None] for rate in own or [None]]
     return list(dict.fromkeys(points))
+
+
+def _check_question(trial: Trial) -> None:
+    """With one class left, every answer would be right."""
+    if len(trial.dataset.classes) < 2:
+        raise ImpossibleError(
+            f"Under the {trial.protocol} protocol, {trial.method.name} is scored on the mode "
+            "alone, and the data has only one. Add recordings of another mode."
+        )
 
 
 def _check_range(option: str, value: int | None, lowest: int, highest: int) -> None:

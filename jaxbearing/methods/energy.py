@@ -10,6 +10,7 @@ import optax
 from jaxtyping import Array, Float
 
 from jaxbearing.data.windows import Windows
+from jaxbearing.errors import InputError
 from jaxbearing.methods.estimator import Estimator
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network, adam
@@ -33,7 +34,12 @@ class EnergyFeatures:
     @partial(jax.jit, static_argnums=0)
     def __call__(self, windows: Windows) -> Float[Array, "n rows columns"]:
         samples, bands = jnp.asarray(windows.samples), 2**self.level
-        fitting = max(samples.shape[1] // bands, 1) * bands
+        fitting = samples.shape[1] // bands * bands
+        if not fitting:
+            raise InputError(
+                f"A window of {samples.shape[1]} samples is too short for {bands} bands. "
+                f"Give a --window of {bands} or more."
+            )
         matrices = energy_matrix(samples[:, :fitting], self.wavelet, self.level)
         return matrices if self.floor is None else jnp.log(matrices + self.floor)
 

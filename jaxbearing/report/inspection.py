@@ -49,7 +49,7 @@ def warnings(channels: Sequence[ChannelSummary]) -> list[str]:
 
 def _row(channel: ChannelSummary) -> list[Cell]:
     mean, std, low, high, kurtosis = channel.statistics
-    peak = None if low is None or high is None else max(-low, high)
+    peak = None if low is None or high is None else max(abs(low), abs(high))
     seconds = channel.samples / channel.fs if channel.fs else None
     named = not channel.unit or channel.name.rstrip(")]").endswith(channel.unit)
     name = channel.name if named else f"{channel.name} ({channel.unit})"

@@ -13,7 +13,7 @@ def run(*arguments):
 
 @pytest.fixture(autouse=True)
 def in_a_folder_of_recordings(ringing, tmp_path, monkeypatch):
-    monkeypatch.setattr(jaxbearing, "set_up", lambda: None, raising=False)
+    monkeypatch.setattr(jaxbearing, "set_up", lambda *_, **__: None, raising=False)
     monkeypatch.chdir(tmp_path)
     rows = ["file,mode,severity,fs"]
     for index, (mode, severity) in enumerate(ringing.classes):
@@ -58,3 +58,18 @@ def test_a_dry_run_counts_and_writes_nothing(command, capsys, tmp_path):
     run(command, "manifest.csv", "--dry-run")
     assert "windows of 1024" in capsys.readouterr().out
     assert not (tmp_path / "out").exists()
+
+
+def test_a_dry_run_refuses_what_the_real_run_would():
+    with pytest.raises(jaxbearing.InputError, match="needs two conditions"):
+        run("benchmark", "manifest.csv", "--dry-run", "--protocol", "condition")
+
+
+def test_a_model_and_a_report_inside_the_data_folder_are_no_modes(tmp_path):
+    for index, mode in enumerate(["healthy", "inner"]):
+        (tmp_path / "rig" / mode).mkdir(parents=True)
+        (tmp_path / f"{index}.npy").rename(tmp_path / "rig" / mode / "a.npy")
+    options = "rig", "--fs", 12_000, "--method", "wpe-svm", "--out"
+    run("train", *options, "rig/model")
+    run("benchmark", *options, "rig/report", "--splits", 1)
+    assert len(jaxbearing.load_dataset("rig", fs=12_000).recordings) == 2

@@ -1,5 +1,6 @@
 """`fixed`: the division that a manifest's `split` column gives."""
 
+from jaxbearing.data.blame import listing
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.protocols.plan import ImpossibleError, Plan, Split, new_seed, repeats
 from jaxbearing.data.windows import whole
@@ -17,8 +18,12 @@ def fixed(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
         whole(dataset.recordings, [index for index, side in enumerate(sides) if side == wanted])
         for wanted in ("train", "test")
     )
+    untaught = sorted(set(dataset.targets[test[:, 0]]) - set(dataset.targets[train[:, 0]]))
+    names = listing([str(dataset.classes[target]) for target in untaught])
+    note = f"These classes have no training recordings, so no answer to them is right: {names}."
     return Plan(
         tuple(Split(train, (test,), repeat, new_seed(rng)) for repeat, rng in repeats(count, seed)),
         "The data's own division into training and test recordings was used, with a new seed in "
         "each repeat.",
+        notes=(note,) if untaught else (),
     )
