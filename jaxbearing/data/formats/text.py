@@ -76,7 +76,7 @@ def _columns(above: Sequence[str], body: bytes, dialect: Dialect, shape: Shape) 
 def _stray_first_value(values: np.ndarray) -> str | None:
     """A count or a rate above the samples would pass for the largest impact of all."""
     rest = values[1:]
-    if len(rest) < _SAMPLE or values[0] != values[0].round() or (rest == rest.round()).all():
+    if len(rest) < _SAMPLE or not values[0].is_integer() or (rest == rest.round()).all():
         return None
     if not abs(values[0] - rest[0]) > 10 * (float(rest.max()) - float(rest.min())):
         return None

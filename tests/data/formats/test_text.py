@@ -179,6 +179,7 @@ REFUSED = {
     "mangled first": (damaged(0, "~0.0,1"), "no value at sample 0"),
     "mangled first of one column": ("about 0.1\n" + table(X), "missing.*sample 0"),
     "overload first": ("acc\nOVERLOAD\n" + table(X), "missing.*sample 0"),
+    "infinity first": ("inf\n" + table(X), "missing.*sample 0"),
     "first with a unit": ("acc\n0.1 g\n" + table(X), "missing.*sample 0"),
     "mangled last of one column": (table(X) + "<0.1\n", "missing.*sample 300"),
     "a list in brackets": (str(X.tolist()), "2 of 300 values are missing"),
