@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from jaxbearing import progress
 from jaxbearing.data.conditions import Condition
@@ -25,8 +25,6 @@ from jaxbearing.training.processes import is_leader
 from jaxbearing.training.run import Precision
 
 STORE = ".jaxbearing-finished"
-
-T = TypeVar("T")
 
 
 def benchmark(
@@ -107,7 +105,7 @@ def _at(precision: Precision | None, method: Method) -> Method:
     return replace(method, learner=replace(method.learner, precision=precision))
 
 
-def _listed(value: T | Iterable[T] | None) -> list[T]:
+def _listed(value: object) -> list[Any]:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(value)
-    return [] if value is None else [value]  # type: ignore[list-item]
+    return [] if value is None else [value]

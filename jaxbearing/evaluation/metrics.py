@@ -75,13 +75,14 @@ def _head_scores(joint: LogProbabilities, truth: np.ndarray, classes: Sequence[L
         if mode != HEALTHY and mine.any() and not mine.all():
             others = np.logaddexp.reduce(np.delete(by_mode, index, axis=1), axis=1)
             areas.append(auroc(by_mode[:, index] - others, mine))
-    return scores | {"auroc": np.mean(areas) if areas else np.nan}
+    return scores | {"auroc": float(np.mean(areas)) if areas else np.nan}
 
 
 def _severity_scores(routed: np.ndarray, truth: np.ndarray, classes: Sequence[Label]) -> Scores:
     """A window taken for a mode with no severity, such as healthy, has a severity of 0."""
     expected = np.nan_to_num(expected_severity(routed, classes))
-    scores, errors = {}, []
+    scores: Scores = {}
+    errors = []
     for index, label in enumerate(classes):
         mine = expected[truth == index]
         if label.severity is not None and len(mine):

@@ -75,7 +75,7 @@ class Result:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Result":
         """The inverse of `to_json`."""
-        arrays = {
+        arrays: dict[str, Any] = {
             "scores": _arrays(values["scores"]),
             "curves": {head: _arrays(each) for head, each in values.get("curves", {}).items()},
             "confusion": np.array(values["confusion"]),

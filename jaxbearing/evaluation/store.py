@@ -34,7 +34,7 @@ def resume(trial: Trial, points: Sequence[Point], data: Any, folder: Path | None
             if is_leader():
                 write_atomically(paths[point], json.dumps(result.to_json(curves=True)).encode())
             results[point] = result
-    return [result for point in points if (result := results[point])]
+    return list(filter(None, results.values()))
 
 
 def _batches(trial: Trial, points: Sequence[Point]) -> Iterator[list[Point]]:

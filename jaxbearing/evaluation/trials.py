@@ -84,7 +84,8 @@ def sweep(
     if not all(isfinite(rate) and rate > 0 for rate in rates):
         raise InputError("--learning-rate must be above 0.")
     noises = [None if snr is None else Noise(float(snr), reference, seed) for snr in snrs]
-    own = [float(rate) for rate in rates] if isinstance(method.learner, Network) else []
+    has_rate = isinstance(method.learner, Network)
+    own: list[float | None] = [float(rate) for rate in rates if has_rate]
     points = [Point(noise, rate) for noise in noises or [None] for rate in own or [None]]
     return list(dict.fromkeys(points))
 

@@ -3,18 +3,19 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
-from jaxtyping import Array, PRNGKeyArray, PyTree
+from jaxtyping import Array, ArrayLike, PRNGKeyArray, PyTree
 
 from jaxbearing.errors import InputError
 from jaxbearing.training.batches import Batches
 
-Optimizer = optax.GradientTransformation | Callable[..., optax.GradientTransformation]
+Optimizer: TypeAlias = optax.GradientTransformation | Callable[..., optax.GradientTransformation]
 Loss = Callable[[Array, Array], Array]
 Precision = Literal["float32", "bfloat16"]
 
@@ -22,8 +23,8 @@ Precision = Literal["float32", "bfloat16"]
 class Own(NamedTuple):
     """What one run has that the others do not."""
 
-    seed: Array
-    hyperparams: Mapping[str, Array]
+    seed: Array | np.ndarray
+    hyperparams: Mapping[str, Array | np.ndarray]
     data: tuple[PyTree, PyTree]  # for training, and for validation
 
 
@@ -59,7 +60,7 @@ def cross_entropy(logits: Array, labels: Array) -> Array:
     return jnp.where((labels >= 0) & (labels < classes), losses, jnp.nan)
 
 
-def mode_arguments(model: nn.Module, *, training: bool) -> dict[str, bool]:
+def mode_arguments(model: nn.Module, *, training: bool) -> dict[str, Any]:
     """Tell a module whether it is training, under whichever usual name it asks."""
     flags = dict.fromkeys(["train", "training", "is_training"], training)
     flags |= dict.fromkeys(["deterministic", "use_running_average"], not training)
@@ -175,7 +176,7 @@ class Run:
             variables,
             x,
             **mode_arguments(self.model, training=training),
-            rngs={"params": key, "dropout": key} if training else None,
+            rngs=None if key is None else {"params": key, "dropout": key},
             mutable=[name for name in variables if training and name != "params"],
         )
         outputs = outputs if self.precision == "float32" else _cast(outputs, "float32")
@@ -209,7 +210,7 @@ def _cast(tree: PyTree, dtype: str) -> PyTree:
 def _learning_rate(optimizer_state: optax.OptState, own: Own) -> Array:
     """The base rate, as far as the optimiser shows it, times the loss-ratio rule's scale."""
 
-    def find(name: str, default: Array | float) -> Array:
+    def find(name: str, default: ArrayLike) -> Array:
         found = optax.tree.get_all_with_path(
             optimizer_state, name, lambda _, value: isinstance(value, jax.Array)
         )

@@ -118,7 +118,7 @@ def test_default_protocols_say_what_the_data_cannot_show():
         ({"splits": 0}, "--splits"),
         ({"snr": float("nan")}, "--snr"),
         ({"window": 2**20}, "fewer than one window"),
-        ({"window": 100}, "halved 8 times"),
+        ({"window": 100}, "--window of 256 or more"),
         ({"data": tones()[:1]}, "1 classes"),
     ],
 )
