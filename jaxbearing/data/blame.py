@@ -15,11 +15,11 @@ def blaming(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from error.__cause__
 
 
-def listing(items: list[str], most: int = 20) -> str:
+def listing(items: list[str], most: int = 20, separator: str = ", ") -> str:
     """Join items for a message, and count those that would make it too long.
 
     >>> listing(["x", "y", "z"], most=2)
     'x, y and 1 more'
     """
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
+    return separator.join(items[:most]) + rest

@@ -1,11 +1,12 @@
 """Look for ways to score well on a data set without learning anything about bearings."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from jaxbearing.data.blame import listing
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.recording import Recording
 from jaxbearing.evaluation.copies import find_copies
@@ -77,7 +78,8 @@ def _duplicates(dataset: Dataset) -> Finding:
     pairs = find_copies([recording.samples for recording in recordings])
     if not pairs:
         return Finding("duplicates", "No recording is a copy of another, or overlaps it.", False)
-    named = _listed([f"{recordings[a].source} and {recordings[b].source}" for a, b in pairs], "; ")
+    sources = [f"{recordings[a].source} and {recordings[b].source}" for a, b in pairs]
+    named = listing(sources, MOST_NAMED, "; ")
     result = f"These recordings share samples, which can be in both training and test: {named}."
     return Finding("duplicates", result, True)
 
@@ -92,8 +94,9 @@ def _check(dataset: Dataset, shortcut: Shortcut) -> Finding:
     if apart is not None:
         own, rest = (f"{_span(values[side])} {shortcut.unit}" for side in (apart, ~apart))
         classes = [str(dataset.classes[target]) for target in np.unique(targets[apart])]
+        named = listing(classes, MOST_NAMED)
         result = (
-            f"The {name} alone gives away {_listed(classes, ', ')}: {own}, against {rest} for the "
+            f"The {name} alone gives away {named}: {own}, against {rest} for the "
             "rest. A model can learn how they were recorded instead of what is wrong with them."
         )
         return Finding(name, result, True)
@@ -131,8 +134,3 @@ def _chance(dataset: Dataset) -> Finding:
 def _span(values: np.ndarray) -> str:
     ends = (f"{float(f'{end:.3g}'):g}" for end in (values.min(), values.max()))
     return " to ".join(dict.fromkeys(ends))
-
-
-def _listed(names: Sequence[str], separator: str) -> str:
-    more = [f"and {len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else []
-    return separator.join([*names[:MOST_NAMED], *more])

@@ -122,12 +122,22 @@ def train_many(
         },
         data=jax.tree.map(np.asarray, (batches.per_run, checks and checks.per_run)),
     )
-    if any(leaf.shape[:1] != (runs,) for leaf in jax.tree.leaves(own)):
-        raise InputError(f"hyperparams and per_run need one entry for each of the {runs} seeds.")
+    _check_entries(own, runs)
     share = np.arange(runs) if devices else my_share(runs)
     layout = Layout.choose(len(share), devices, together)
     outcome = _train(run, layout, share, own, (batches.shared, checks and checks.shared))
     return Trained(*outcome if devices else gather(outcome, runs))
+
+
+def _check_entries(own: Own, runs: int) -> None:
+    import chex  # Prediction imports this module, and has no use for it.
+
+    try:
+        chex.assert_tree_shape_prefix(own, (runs,))
+    except AssertionError as error:
+        raise InputError(
+            f"hyperparams and per_run need one entry for each of the {runs} seeds. {error}"
+        ) from None
 
 
 def _train(run: Run, layout: Layout, share: np.ndarray, own: Own, shared: PyTree) -> PyTree:
