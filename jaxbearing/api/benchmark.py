@@ -67,7 +67,8 @@ def benchmark(
         store: A folder that keeps finished results, so that a repeated call goes on where the
             last one stopped. By default inside `out`; with neither, nothing is kept.
     """
-    methods = [_at(precision, get_method(each)) for each in _listed(method) or [DEFAULT_METHOD]]
+    asked = {each if isinstance(each, str) else id(each): each for each in _listed(method)}
+    methods = [_at(precision, get_method(each)) for each in asked.values() or [DEFAULT_METHOD]]
     conditions, snrs, rates = _listed(condition), _listed(snr), _listed(learning_rate)
     if out is not None:
         check_folder(out, ["results.json"])

@@ -4,11 +4,13 @@ import numpy as np
 
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.protocols.plan import ImpossibleError, Plan, Split, new_seed, repeats
+from jaxbearing.data.protocols.simultaneous import channels_together
 from jaxbearing.data.windows import Spans, whole
 
 FEWEST_WINDOWS = 3  # one to train on, a gap, and one to test on
 
 
+@channels_together
 def blocked(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
     """Train on a randomly placed half of each recording, and test on the rest beyond a gap."""
     short = _too_short(dataset, window)

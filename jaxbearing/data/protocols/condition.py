@@ -6,6 +6,8 @@ from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.protocols.plan import ImpossibleError, Plan, Split, new_seed, repeats
 from jaxbearing.data.windows import whole
 
+MOST_CONDITIONS = 30  # The work grows with their square.
+
 
 def condition(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
     """Train on each condition in turn, and test on each of the others."""
@@ -21,6 +23,12 @@ def condition(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
         raise ImpossibleError(
             "The condition protocol needs two conditions that each have every class, and the data "
             f"has {len(complete)}. So the scores cannot show what another load or speed would do."
+        )
+    if len(complete) > MOST_CONDITIONS:
+        raise ImpossibleError(
+            f"The condition protocol takes at most {MOST_CONDITIONS} conditions, and the data has "
+            f"{len(complete)}. Group them in a condition column, or pick some with --condition. "
+            "Until then, the scores cannot show what another load or speed would do."
         )
 
     splits = [

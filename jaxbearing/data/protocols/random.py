@@ -6,22 +6,25 @@ import numpy as np
 
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.protocols.plan import ImpossibleError, Plan, Split, new_seed, repeats
+from jaxbearing.data.protocols.simultaneous import channels_together
 from jaxbearing.data.windows import place_windows, spans_of, whole
 
 MOST_WINDOWS = 100
 
 
+@channels_together
 def random(dataset: Dataset, window: int, count: int, seed: int) -> Plan:
     """Draw up to 100 windows of each class at each condition, and halve them."""
     groups = defaultdict(list)
     for index, recording in enumerate(dataset.recordings):
         groups[dataset.targets[index], recording.condition].append(index)
     pools = [place_windows(whole(dataset.recordings, group), window) for group in groups.values()]
-    for (target, _), pool in zip(groups, pools, strict=True):
-        if len(pool) < 2:
+    testable = {target for (target, _), pool in zip(groups, pools, strict=True) if len(pool) > 1}
+    for target, label in enumerate(dataset.classes):
+        if target not in testable:
             raise ImpossibleError(
-                f"The random protocol needs two windows of {dataset.classes[target]} at each "
-                "condition. Add recordings, or choose a shorter --window."
+                f"The random protocol needs two windows of {label} at one condition. "
+                "Add recordings, or choose a shorter --window."
             )
 
     splits = []
