@@ -13,6 +13,7 @@ from jaxbearing.methods.familiarity import Familiarity
 from jaxbearing.methods.fitting import Classifier
 from jaxbearing.methods.hierarchy import LogProbabilities
 from jaxbearing.methods.signatures import Signatures, band_levels, in_blocks
+from jaxbearing.signal.tones import only_tones
 
 
 def examine(
@@ -53,11 +54,12 @@ def _measure_all(
 def _measure(
     classifier: Classifier, recordings: Sequence[Recording], places: Places, window: int
 ) -> tuple[LogProbabilities, Signatures]:
-    """The signature is NaN for a window that is constant or has no finite features."""
+    """The signature is NaN for a constant window, mere tones, or features that are not finite."""
     method, windows = classifier.method, cut_windows(recordings, places, window)
     features = extract(method, recordings, places, window)
     flat = features.reshape(len(places), -1)
     alive = (np.ptp(windows.samples, axis=1) > 0) & np.isfinite(flat).all(axis=1)
+    alive &= ~only_tones(np.asarray(windows.samples))
     flat[~alive] = 0
     signatures = flat if method.any_rig else band_levels(windows)
     return classifier.log_probabilities(features), np.where(alive[:, None], signatures, np.nan)

@@ -62,6 +62,9 @@ def test_a_saved_model_names_the_modes_of_another_rig(tmp_path):
     orders = fault_orders("elements=12,diameter=6,pitch=40")
     others = rig(2, modes, fs=25_600.0, rpm=1130.0, orders=orders)
     assert [model.predict(recording).mode for recording in others] == names
+    for hz in [50], [50, 150, 1234.5], [0]:
+        hum = np.cos(2 * np.pi * np.outer(hz, np.arange(76_800) / 25_600)).sum(0)
+        assert model.predict(replace(others[0], samples=hum)).mode == "unknown"
     with pytest.raises(jaxbearing.InputError, match="--rpm and --bearing"):
         model.predict(replace(others[0], rpm=None))
 
