@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 from jaxtyping import Real
 
+from jaxbearing.physics.doubts import too_fast
 from jaxbearing.physics.evidence import PARTS
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.spectra import measure_spectra
 from jaxbearing.physics.verdict import Diagnosis, judge
+from jaxbearing.signal.tones import only_tones
 
 MIN_REVOLUTIONS = 10
 MIN_SAMPLES = 256
@@ -17,6 +19,7 @@ MIN_LEVELS = 16  # A live sensor gives more distinct values than this.
 SEGMENT_REVOLUTIONS = 400  # Over more, a drifting speed smears the lines.
 SEGMENT_SAMPLES = 2**22
 MOST_SEGMENTS = 16
+GLANCE = 2**15  # samples, which is enough for the checks that need no fine resolution
 
 Samples = Real[np.ndarray, " samples"]
 
@@ -57,7 +60,10 @@ def _segments(samples: Samples, fs: float, rpm: float) -> list[Samples]:
 def _diagnose_segment(samples: Samples, fs: float, rpm: float, orders: FaultOrders) -> Diagnosis:
     if reason := _unusable(samples, fs, rpm, orders):
         return Diagnosis("unclear", reason, rpm)
-    return judge(measure_spectra(samples, fs, rpm / 60, max(orders)), rpm, orders)
+    found = judge(measure_spectra(samples, fs, rpm / 60, max(orders)), rpm, orders)
+    if found.verdict == "none" and (reason := too_fast(_glance(samples), fs, rpm, orders)):
+        return replace(found, verdict="unclear", reason=reason)
+    return found
 
 
 def _unusable(samples: Samples, fs: float, rpm: float, orders: FaultOrders) -> str | None:
@@ -69,6 +75,15 @@ def _unusable(samples: Samples, fs: float, rpm: float, orders: FaultOrders) -> s
         )
     if fs / 2 < max(orders) * rpm / 60:
         return f"A sample rate of {fs:g} Hz is too low to show this bearing at {rpm:g} rpm."
-    if np.unique(samples).size < MIN_LEVELS or np.mean(samples[1:] == samples[:-1]) > 0.5:
+    still = np.mean(samples[1:] == samples[:-1]) > 0.5 or not np.ptp(_glance(samples))
+    if still or np.unique(samples).size < MIN_LEVELS:
         return "The signal hardly moves: the sensor is dead, or the machine has stopped."
+    if only_tones(_glance(samples)):
+        return "The signal is nothing but a few tones: the sensor picks up only hum."
     return None
+
+
+def _glance(samples: Samples) -> Samples:
+    """The middle of a segment, without its offset."""
+    middle = samples[max(samples.size - GLANCE, 0) // 2 :][:GLANCE]
+    return middle - middle.mean(dtype=np.float64)

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from jaxtyping import Float
 
 from jaxbearing.physics.evidence import FAINT, MIN_STRENGTH, PARTS, Evidence, Rig, weigh
+from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.lines import Lines
 from jaxbearing.physics.rivals import Standing, family
-from jaxbearing.physics.spectra import HARMONICS, WHOLE_BAND
+from jaxbearing.physics.spectra import HARMONICS, WHOLE_BAND, measure_spectra
 
 MIN_BANDWIDTH = 2000.0  # Hz. Bearings mostly ring above this, so less cannot rule a fault out.
 OBVIOUS = 30.0  # times the floor, which noise does not reach anywhere in the spectra
+FASTEST = 1000.0  # Hz. Impacts are sought up to here, however slow the shaft is said to be.
 
 
 class Doubt(NamedTuple):
@@ -31,6 +34,10 @@ def against_naming(standing: Standing, every: Lines, lines: Lines, rig: Rig) -> 
         if weigh(race, every, rig).strength > leader.strength:
             hidden = f"sidebands of the {PARTS[race]}, hidden by the shaft's harmonics"
             yield Doubt(f"The ball's lines could be {hidden}: record for longer.", leader.row)
+    # An impact's lines weaken as they rise, so a much deeper one is the true rate of impacts.
+    higher = lines.excess[leader.row] * (family(leader, lines, rig) & (lines.hz > 1.5 * leader.hz))
+    if higher.max() > max(2 * leader.fundamental, MIN_STRENGTH / 2) ** 2:
+        yield _misfit(rig, lines.hz[higher.argmax()], leader.row)
     # A wrong speed can move one fault onto another's order, but then its sidebands are strays.
     bare = not rig.confirmed and leader.mode in ("inner", "ball") and not leader.sidebands
     least = MIN_STRENGTH / 2 if bare else leader.strength
@@ -58,6 +65,21 @@ def against_none(
         yield Doubt(f"{reason}, as sound bearings may; naming takes {MIN_STRENGTH}.", leader.row)
 
 
+def too_fast(
+    samples: Float[np.ndarray, " samples"], fs: float, rpm: float, orders: FaultOrders
+) -> str | None:
+    """Why not to say `none`, if a far too low rpm has put strong impacts beyond the spectra."""
+    top_order = HARMONICS * max(orders)
+    reach = top_order * rpm / 60
+    if reach >= FASTEST:
+        return None
+    spectra = measure_spectra(samples, fs, FASTEST / top_order, max(orders))
+    lines = Lines.find(spectra.modulation, spectra.step, spectra.resolution, rpm / 60)
+    rig = Rig(orders, rpm / 60, confirmed=False)
+    doubts = _stray_rhythm(lines.without(lines.hz < reach), [], rig, MIN_STRENGTH / 2)
+    return next((doubt.reason for doubt in doubts), None)
+
+
 def _stray_rhythm(lines: Lines, faults: list[Evidence], rig: Rig, least: float) -> Iterator[Doubt]:
     """The strongest line that none of `faults` explains, if its depth is above `least`."""
     unexplained = lines.hz > rig.shaft_hz / 4
@@ -66,5 +88,9 @@ def _stray_rhythm(lines: Lines, faults: list[Evidence], rig: Rig, least: float) 
     excess = lines.excess * ((lines.peaks > OBVIOUS) & unexplained)
     row, column = np.unravel_index(excess.argmax(), excess.shape)
     if excess[row, column] > least**2:
-        reason = f"A strong rhythm at {rig.describe(lines.hz[column])} fits no fault's pattern"
-        yield Doubt(f"{reason}: check the rpm and the bearing.", int(row))
+        yield _misfit(rig, lines.hz[column], int(row))
+
+
+def _misfit(rig: Rig, hz: float, row: int) -> Doubt:
+    reason = f"A strong rhythm at {rig.describe(hz)} fits no fault's pattern"
+    return Doubt(f"{reason}: check the rpm and the bearing.", row)

@@ -55,6 +55,7 @@ class Evidence(NamedTuple):
     Attributes:
         strength: Root sum of squares of its harmonics' depths, or 0 if noise could explain them.
         share: The same in the unwhitened signal, significant or not: the figure to trend.
+        fundamental: The depth of its first harmonic alone.
         hz: The frequency at which it strikes.
         row: The band, as a row of the spectra, in which it is strongest.
         harmonics: How many of its harmonics stand out there.
@@ -64,6 +65,7 @@ class Evidence(NamedTuple):
     mode: str
     strength: float
     share: float
+    fundamental: float
     hz: float
     row: int
     harmonics: int
@@ -99,6 +101,7 @@ def weigh(mode: str, lines: Lines, rig: Rig) -> Evidence:
         mode,
         strength=0.0 if borrowed else float(strength[row]),
         share=float(depth[0]),
+        fundamental=float(np.sqrt(power[row, 0])),
         hz=hz,
         row=row,
         harmonics=int(seen[:top_harmonic].sum()),

@@ -97,6 +97,25 @@ def test_a_wrong_speed_does_not_turn_one_fault_into_another(mode, error):
     assert judge(machine(Fault(mode, 3)), RPM * error).verdict == "unclear"
 
 
+@pytest.mark.parametrize("rpm", [130, 200])
+def test_impacts_far_too_fast_for_the_stated_speed_are_unclear(rpm):
+    noise = np.random.default_rng(0).normal(size=FS * SECONDS)
+    found = judge(noise + impacts(ORDERS.inner), rpm)
+    assert found.verdict == "unclear"
+    assert "check the rpm" in found.reason
+    assert judge(noise, rpm).verdict == "none"
+
+
+def test_half_the_speed_does_not_name_a_fault_by_its_faint_subharmonic():
+    """Half a 6205's outer order is a third of its inner one."""
+    phase = 2 * np.pi * ORDERS.inner * RPM / 60 * np.arange(FS * SECONDS) / FS
+    bursts = np.exp(np.cos(phase) + 0.2 * np.cos(phase / 3))
+    x = bursts * np.random.default_rng(0).normal(size=phase.size)
+    found = judge(x, RPM / 2)
+    assert (found.verdict, found.scores["outer"] > 1) == ("unclear", True)
+    assert "check the rpm" in found.reason
+
+
 def test_hard_knocks_neither_hide_a_fault_nor_make_one():
     knocks = np.zeros(FS * SECONDS)
     knocks[[9000, 31_000, 47_000]] = 3000
@@ -110,6 +129,8 @@ def test_hard_knocks_neither_hide_a_fault_nor_make_one():
         (np.zeros(60_000), FS, "dead"),
         (np.random.default_rng(0).integers(-2, 3, 60_000), FS, "dead"),
         (machine(Fault("outer", 10))[:3000], FS, "revolutions"),
+        (np.sin(np.arange(60_000) * 0.0157), FS, "tones"),
+        (np.round(9e3 * np.sin(np.outer([0.0262, 0.3], range(60_000))).sum(0)), FS, "tones"),
         (np.zeros(0), FS, "revolutions"),
         (machine()[:1000], 200, "too low"),
         (sosfilt(butter(20, 800, fs=FS, output="sos"), machine()), FS, "reaches only"),
