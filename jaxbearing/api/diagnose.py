@@ -82,6 +82,7 @@ def diagnose_plant(manifest: File, *, out: File | None = None, **options: Any) -
     """
     analyst, rows = Analyst(**options), read_manifest(manifest)
     with blaming(manifest):
+        _check_filled(rows)
         times = _times(rows)
     if out is None:
         return _survey(analyst, rows, times)
@@ -104,12 +105,17 @@ def _survey(analyst: Analyst, rows: Sequence[Row], times: Sequence[Time | None])
     )
 
 
+def _check_filled(rows: Sequence[Row]) -> None:
+    """Blanks, such as merged cells leave, would join the points of different machines."""
+    for column in "machine", "time":
+        blank = [row for row in rows if getattr(row, column) is None]
+        if 0 < len(blank) < len(rows):
+            raise InputError(f"{blank[0].file} has no {column}, but others do. Fill it in.")
+
+
 def _times(rows: Sequence[Row]) -> Sequence[Time | None]:
-    undated = [row for row in rows if row.time is None]
-    if len(undated) == len(rows):
+    if rows[0].time is None:
         return [None] * len(rows)
-    if undated:
-        raise InputError(f"{undated[0].file} has no time, but others do. Fill it in.")
     return parse_times([str(row.time) for row in rows])
 
 

@@ -22,6 +22,9 @@ COLUMNS = tuple(f.name for f in dataclasses.fields(Row) if f.name not in ("path"
 _ALIASES = {
     **dict.fromkeys(["filename", "file_name", "path", "filepath", "file_path"], "file"),
     **dict.fromkeys(["sample_rate", "sampling_rate"], "fs"),
+    **dict.fromkeys(["date", "datetime", "date_time", "date/time", "timestamp"], "time"),
+    **dict.fromkeys(["asset", "equipment"], "machine"),
+    **dict.fromkeys(["measuring_point", "measurement_point"], "point"),
     "label": "mode",
 }
 _USUAL_UNITS = {"fs": "hz", "rpm": "1/min", "start": "samples", "stop": "samples"}

@@ -93,9 +93,7 @@ class Plant:
         for each in self.measurements:
             place = _plain(each.machine), _plain(each.point)
             groups[place if any(place) or each.time is not None else id(each)].append(each)
-        points = [
-            Point(sorted(group, key=lambda each: each.time or 0)) for group in groups.values()
-        ]
+        points = [Point(_in_time(group)) for group in groups.values()]
         return sorted(points, key=lambda point: point.latest.urgency, reverse=True)
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -111,6 +109,13 @@ class Plant:
             | ranked[each]
             for each in self.measurements
         ]
+
+
+def _in_time(group: list[Measurement]) -> list[Measurement]:
+    """Of recordings with one time the most urgent comes last, so that no other can hide it."""
+    if group[0].time is None:
+        return group
+    return sorted(group, key=lambda each: (each.time, each.urgency))
 
 
 def _plain(name: str | None) -> str:

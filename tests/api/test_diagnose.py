@@ -93,6 +93,20 @@ def test_channels_of_one_point_are_kept_apart(tmp_path):
     assert [(p.name, p.latest.verdict) for p in points] == [("DE v", "ball"), ("DE h", "none")]
 
 
+def test_a_quiet_recording_of_the_same_day_does_not_hide_a_fault(tmp_path):
+    np.save(tmp_path / "h.npy", signal(Fault("outer", 3)))
+    np.save(tmp_path / "v.npy", signal())
+    (tmp_path / "m.csv").write_text("file,point,time\nh.npy,DE,2024-03-01\nv.npy,DE,2024-03-01")
+    (point,) = jaxbearing.diagnose_plant(tmp_path / "m.csv", **RIG).points
+    assert point.latest.verdict == "outer"
+
+
+def test_merged_cells_do_not_join_the_points_of_two_machines(tmp_path):
+    (tmp_path / "m.csv").write_text("machine,point,file\nfan,DE,a\n,NDE,b\npump,DE,c\n,NDE,d")
+    with pytest.raises(InputError, match="b has no machine, but others do"):
+        jaxbearing.diagnose_plant(tmp_path / "m.csv", **RIG)
+
+
 def outcomes(recordings):
     found = jaxbearing.diagnose_many(recordings)
     pairs = [(each.verdict, r.mode) for each, r in zip(found, recordings, strict=True)]
@@ -105,6 +119,9 @@ def test_cwru(real_data):
     drive = load(select(fs=12_000, end="drive end"))
     assert outcomes(drive) == (42, 0)
     assert outcomes([replace(each, rpm=0.95 * each.rpm) for each in drive])[1] == 0
+    halved = [replace(each, rpm=each.rpm / 2) for each in drive]
+    assert outcomes(halved)[1] <= 4
+    assert jaxbearing.diagnose(real_data / "cwru" / "105.mat", rpm=60).verdict == "unclear"
     assert outcomes(load(select(fs=12_000, end="fan end"), "fan end")) == (30, 0)
     assert outcomes(load(select(mode="healthy"))) == (0, 0)
 

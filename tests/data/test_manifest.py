@@ -169,3 +169,12 @@ def test_hit_sm(real_data):
     dataset = load_dataset(real_data / "hit-sm" / "manifest.csv", conditions=["1200"])
     assert (dataset.fs, len(dataset.classes)) == (51_200, 7)
     assert len({recording.bearing_id for recording in dataset.recordings}) == 7
+
+
+@pytest.mark.parametrize(
+    "headings", ["Asset,Measuring point,Date", "Equipment,Measurement Point,Timestamp (UTC)"]
+)
+def test_a_plant_keeps_its_places_and_times_under_their_usual_headings(tmp_path, headings):
+    (tmp_path / "m.csv").write_text(f"file,{headings}\na.wav,fan,DE,2024-03-01")
+    (row,) = read_manifest(tmp_path / "m.csv")
+    assert (row.machine, row.point, row.time) == ("fan", "DE", "2024-03-01")
