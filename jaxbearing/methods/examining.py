@@ -1,6 +1,7 @@
 """A classifier's answer for each window, and whether the window is familiar enough to trust it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -28,7 +29,10 @@ def examine(
     chances = Calibration().modes(joint, classifier.classes)
     familiar = np.zeros(len(places), bool)
     alive = np.flatnonzero(np.isfinite(signatures).all(axis=1))
-    for block in in_blocks(alive, places[alive, 0]):
+    blocks = in_blocks(alive, places[alive, 0])
+    middles = places[np.array([block[len(block) // 2] for block in blocks], int)]
+    hums = only_tones(np.asarray(cut_windows(recordings, middles, window).samples))
+    for block in compress(blocks, ~hums):
         familiar[block] = familiarity.admits(signatures[block], chances[block].sum(axis=0).argmax())
     return joint, familiar
 
@@ -54,12 +58,11 @@ def _measure_all(
 def _measure(
     classifier: Classifier, recordings: Sequence[Recording], places: Places, window: int
 ) -> tuple[LogProbabilities, Signatures]:
-    """The signature is NaN for a constant window, mere tones, or features that are not finite."""
+    """The signature is NaN for a window that is constant or has no finite features."""
     method, windows = classifier.method, cut_windows(recordings, places, window)
     features = extract(method, recordings, places, window)
     flat = features.reshape(len(places), -1)
     alive = (np.ptp(windows.samples, axis=1) > 0) & np.isfinite(flat).all(axis=1)
-    alive &= ~only_tones(np.asarray(windows.samples))
     flat[~alive] = 0
     signatures = flat if method.any_rig else band_levels(windows)
     return classifier.log_probabilities(features), np.where(alive[:, None], signatures, np.nan)
