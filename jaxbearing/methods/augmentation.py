@@ -9,6 +9,7 @@ from jaxtyping import Array, Float, PRNGKeyArray
 
 from jaxbearing.data.windows import Windows
 from jaxbearing.models.experts import Lesson
+from jaxbearing.models.products import apart
 from jaxbearing.signal.noise import unit_variance
 from jaxbearing.signal.views import LAGS, LEVELS, Views, change_speed, look_at
 
@@ -51,9 +52,7 @@ class Augmentation:
         heavy = lowest + (highest - lowest) * level[:count] ** 4
         light = self.broad_db + (highest - self.broad_db) * level[count:]
         noise_share = 1 / (1 + 10 ** (jnp.vstack([heavy, light]) / 10))
-        signal, noise = jax.lax.optimization_barrier(
-            jnp.sqrt(jnp.array([1 - noise_share, noise_share]))
-        )
+        signal, noise = apart(jnp.sqrt(jnp.array([1 - noise_share, noise_share])))
         x = signal * x + noise * white_noise(keys[1], *x.shape)
         speed, depth = 2 * speed - 1, 2 * depth - 1
         return Lesson(
@@ -90,4 +89,4 @@ def white_noise(key: PRNGKeyArray, rows: int, length: int) -> Float[Array, "rows
     width = min(length, NOISE_BLOCK)
     block = np.random.default_rng(0).standard_normal((rows, 1, width), np.float32)
     signs = jax.random.rademacher(key, (1, -(-length // width), width), jnp.float32)
-    return (block * jax.lax.optimization_barrier(signs)).reshape(rows, -1)[:, :length]
+    return (block * apart(signs)).reshape(rows, -1)[:, :length]

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import flax.linen as nn
 import jax.numpy as jnp
-from jax.lax import optimization_barrier
 from jaxtyping import Array, Bool, Float
 
 from jaxbearing.models.mlp import MLP
+from jaxbearing.models.products import apart
 from jaxbearing.signal.views import Views
 
 
@@ -43,7 +43,7 @@ class Experts(nn.Module):
         near, far = x[:2] if isinstance(x, Lesson) else (Views.split(x),) * 2
 
         def ask(name: str, outputs: int, *inputs: Array) -> Array:
-            joined = optimization_barrier(jnp.hstack(inputs))
+            joined = apart(jnp.hstack(inputs))
             return nn.log_softmax(MLP(outputs, self.widths, name=name)(joined))
 
         levels = _centred(near.levels)

@@ -1,13 +1,14 @@
 """The network with wide first-layer kernels of Zhang et al. (2017), doi:10.3390/s17020425.
 
 Signals are held as (channel, time, batch), so a shift in time is a contiguous slice, and each
-convolution is one matrix product. The barriers serve as they do in `layers`.
+convolution is one matrix product.
 """
 
 import flax.linen as nn
 import jax.numpy as jnp
-from jax.lax import optimization_barrier
 from jaxtyping import Array, Float
+
+from jaxbearing.models.products import apart, multiply_patches, widen
 
 STRIDE, WIDE_KERNEL = 16, 64
 WIDTHS = (16, 32, 64, 64, 64)
@@ -31,7 +32,7 @@ class WDCNN(nn.Module):
 
         batch, length = x.shape
         margin, spare = (WIDE_KERNEL - STRIDE) // 2, max(-length % _GRAIN, 2 * _GRAIN - length)
-        x = optimization_barrier(jnp.pad(x, ((0, 0), (margin, margin + spare))))
+        x = apart(jnp.pad(widen(x), ((0, 0), (margin, margin + spare))))
         # A stride of 16 over one channel is a stride of 1 over 16 channels.
         x = x.reshape(batch, -1, STRIDE).T
         for stage, width in enumerate(WIDTHS, start=1):
@@ -56,9 +57,11 @@ class Conv(nn.Module):
         shape = (self.kernel_size, channels, self.features)
         kernel = self.param("kernel", nn.initializers.lecun_uniform(), shape)
         columns = (time + 2 * self.padding - self.kernel_size + 1) * batch
-        x = optimization_barrier(x).reshape(channels, -1)
-        x = optimization_barrier(jnp.pad(x, ((0, 0), (self.padding * batch,) * 2)))
-        shifted = [x[:, tap * batch :][:, :columns] for tap in range(self.kernel_size)]
-        patches = optimization_barrier(jnp.concatenate(shifted))
-        product = kernel.reshape(-1, self.features).T @ patches
-        return optimization_barrier(product).reshape(self.features, -1, batch)
+
+        def shifted(x: Array) -> Array:
+            x = apart(jnp.pad(x, ((0, 0), (self.padding * batch,) * 2)))
+            return jnp.concatenate([x[:, tap * batch :][:, :columns] for tap in range(shape[0])])
+
+        weights, x = kernel.reshape(-1, self.features), apart(x).reshape(channels, -1)
+        product = multiply_patches(weights, shifted, x, kernel.dtype)
+        return apart(product).reshape(self.features, -1, batch)

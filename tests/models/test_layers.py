@@ -53,6 +53,33 @@ def test_conv_pool_equals_plain_layers(size, shape, ties):
     assert_same_outputs_and_gradients(fast, plain_stage, params, images)
 
 
+@pytest.mark.parametrize("backend", ["cpu", "gpu"])
+def test_conv_pool_in_bfloat16_is_exact_for_values_that_fit_it(backend, monkeypatch):
+    monkeypatch.setattr(jax, "default_backend", lambda: backend)
+    rng = np.random.default_rng(0)
+    images, kernel, pull = (
+        rng.integers(-2, 3, shape).astype(np.float32)
+        for shape in [(2, 4, 6, 3), (3, 3, 3, 5), (2, 2, 3, 5)]
+    )
+
+    def fast(kernel, images):
+        params = {"kernel": kernel.astype(jnp.bfloat16), "bias": jnp.zeros(5, jnp.bfloat16)}
+        rounded_away = images * (1 - 2**-10)
+        return batch_last(ConvPool(5, 3).apply({"params": params}, batch_last(rounded_away)))
+
+    def plain(kernel, images):
+        return plain_stage({"kernel": kernel, "bias": jnp.zeros(5)}, images)
+
+    def with_gradients(function):
+        y, pull_back = jax.vjp(function, kernel, images)
+        return y, *pull_back(pull)
+
+    ours, theirs = (jax.jit(with_gradients, static_argnums=0)(f) for f in (fast, plain))
+    np.testing.assert_array_equal(ours[0], theirs[0])
+    np.testing.assert_array_equal(ours[1], theirs[1])
+    np.testing.assert_allclose(ours[2], theirs[2] * (1 - 2**-10), rtol=1e-6)
+
+
 def test_energy_cnn_is_the_network_of_table_1():
     x = np.random.default_rng(0).normal(size=(10, 16, 16)).astype(np.float32)
     shapes = jax.eval_shape(EnergyCNN(4).init, jax.random.key(0), x)["params"]
