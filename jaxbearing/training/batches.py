@@ -23,6 +23,7 @@ class Batches:
         shared: Arrays that all runs read. Each device holds one copy.
         per_run: Arrays with one entry per run along their first axis.
         deal: `(key, own) -> tickets`, one for each step of an epoch.
+        count: The examples in an epoch, if more are drawn only to fill up its last batch.
     """
 
     draw: Callable[[Any, PyTree, PyTree], tuple[PyTree, Array]]
@@ -30,6 +31,7 @@ class Batches:
     shared: PyTree
     per_run: PyTree = None
     deal: Callable[[PRNGKeyArray, PyTree], PyTree] | None = None
+    count: int | None = None
 
     def tickets(self, key: PRNGKeyArray, own: PyTree) -> PyTree:
         """What `draw` is given at each step of one epoch."""
@@ -75,4 +77,5 @@ def shuffled(
         return x, arrays["labels"][picks]
 
     shared, per_run = (listed, {}) if rows is None else ({}, listed)
-    return Batches(draw, steps, {"inputs": inputs, **shared}, {"scaler": scaler, **per_run}, deal)
+    shared, per_run = {"inputs": inputs, **shared}, {"scaler": scaler, **per_run}
+    return Batches(draw, steps, shared, per_run, deal, count)

@@ -1,8 +1,8 @@
 """`train_many`: any Flax module, any Optax optimiser, many runs at once."""
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import flax.linen as nn
 import jax
@@ -84,7 +84,8 @@ def train_many(
         precision: With `bfloat16`, the model computes in that. Weights and loss stay float32.
         devices: By default all of them, and under `jax.distributed` those of all processes,
             each of which must then make the same call.
-        together: How many runs a device vmaps at once. By default, what suits the device.
+        together: How many runs a device vmaps at once. By default, what suits the device. It is
+            halved for as long as they do not fit its memory.
 
     Example:
         >>> import optax
@@ -141,10 +142,23 @@ def _check_entries(own: Own, runs: int) -> None:
 
 
 def _train(run: Run, layout: Layout, share: np.ndarray, own: Own, shared: PyTree) -> PyTree:
+    shared = layout.put(shared, ALL)
+    while True:
+        try:
+            outcomes = list(_waves(run, layout, share[layout.waves(len(share))], own, shared))
+            return jax.tree.map(lambda *parts: np.concatenate(parts)[: len(share)], *outcomes)
+        except jax.errors.JaxRuntimeError as error:
+            if layout.together == 1 or "RESOURCE_EXHAUSTED" not in str(error):
+                raise
+            layout = replace(layout, together=-(-layout.together // 2))
+
+
+def _waves(
+    run: Run, layout: Layout, waves: np.ndarray, own: Own, shared: PyTree
+) -> Iterator[PyTree]:
     start = layout.map(run.start, light=True)
     advance = layout.map(lambda own, common: run.advance(*own, *common))
-    shared = layout.put(shared, ALL)
-    waves, outcomes, stride = share[layout.waves(len(share))], [], 1
+    stride = 1
     with progress.task("Training", len(waves) * run.epochs) as report:
         for members in waves:
             mine = layout.put(jax.tree.map(lambda leaf, at=members: leaf[at], own), EACH)
@@ -159,8 +173,7 @@ def _train(run: Run, layout: Layout, share: np.ndarray, own: Own, shared: PyTree
                     stride = max(1, round(pace * SECONDS_PER_CALL))
                 report(until - done)
                 done = until
-            outcomes.append(_outcome(state))
-    return jax.tree.map(lambda *parts: np.concatenate(parts)[: len(share)], *outcomes)
+            yield _outcome(state)
 
 
 def _outcome(state: State) -> PyTree:

@@ -86,8 +86,10 @@ class Run:
         key = self._key(own, self.epochs)
         ticket = jax.tree.map(lambda t: t[0], self.batches.tickets(key, own.data[0]))
         x, _ = self.batches.draw(ticket, shared[0], own.data[0])
-        variables = dict(self.model.init(key, x, **mode_arguments(self.model, training=False)))
-        variables.pop("intermediates", None)
+        made = self.model.init(key, x, **mode_arguments(self.model, training=False))
+        variables = {
+            name: kept for name, kept in made.items() if name == "params" or not _is_sown(kept)
+        }
         curves = ["loss", "accuracy", "learning_rate"]
         curves += ["validation_loss", "validation_accuracy"] if self.validation else []
         zero = jnp.zeros((), jnp.int32)
@@ -115,11 +117,12 @@ class Run:
 
         def step(carry: PyTree, inputs: PyTree) -> PyTree:
             (variables, optimizer_state), (ticket, key) = carry, inputs
-            batch = self.batches.draw(ticket, shared[0], own.data[0])
+            x, y = self.batches.draw(ticket, shared[0], own.data[0])
             params = variables["params"]
 
             def measure(params: PyTree) -> PyTree:
-                return self._measure(variables | {"params": params}, batch, key)
+                outputs, changed = self._apply(variables | {"params": params}, x, key)
+                return self._mean_loss(outputs, y), (_accuracy(outputs, y), changed)
 
             (loss, (accuracy, changed)), grad = jax.value_and_grad(measure, has_aux=True)(params)
             offered = {"value": loss, "grad": grad, "value_fn": lambda params: measure(params)[0]}
@@ -157,17 +160,21 @@ class Run:
         )
 
     def _validate(self, batches: Batches, variables: PyTree, own: Own, shared: PyTree) -> PyTree:
-        def measure(ticket: PyTree) -> tuple[Array, Array]:
-            batch = batches.draw(ticket, shared[1], own.data[1])
-            loss, (accuracy, _) = self._measure(variables, batch, key=None)
-            return loss, accuracy
+        def answer(ticket: PyTree) -> tuple[PyTree, PyTree]:
+            x, y = batches.draw(ticket, shared[1], own.data[1])
+            return self._apply(variables, x, key=None)[0], y
+
+        def join(parts: Array) -> Array:
+            return (
+                jax.lax.collapse(parts, 0, 2)[: batches.count] if parts.ndim > 1 else parts.mean()
+            )
 
         tickets = batches.tickets(self._key(own, self.epochs + 1), own.data[1])
-        return jax.tree.map(jnp.mean, jax.lax.map(measure, tickets))
+        outputs, y = jax.tree.map(join, jax.lax.map(answer, tickets))
+        return self._mean_loss(outputs, y), _accuracy(outputs, y)
 
-    def _measure(self, variables: PyTree, batch: PyTree, key: PRNGKeyArray | None) -> PyTree:
-        """A batch's loss, its accuracy and the new model state. With no key, not training."""
-        x, y = batch
+    def _apply(self, variables: PyTree, x: PyTree, key: PRNGKeyArray | None) -> PyTree:
+        """A batch's outputs, and the new model state. With no key, not training."""
         training = key is not None
         if self.precision != "float32":
             params, x = _cast((variables["params"], x), self.precision)
@@ -179,9 +186,10 @@ class Run:
             rngs=None if key is None else {"params": key, "dropout": key},
             mutable=[name for name in variables if training and name != "params"],
         )
-        outputs = outputs if self.precision == "float32" else _cast(outputs, "float32")
-        accuracy = _accuracy(outputs, y)
-        return self.loss(outputs, y).mean().astype(jnp.float32), (accuracy, dict(changed))
+        return outputs if self.precision == "float32" else _cast(outputs, "float32"), dict(changed)
+
+    def _mean_loss(self, outputs: PyTree, labels: PyTree) -> Array:
+        return self.loss(outputs, labels).mean().astype(jnp.float32)
 
     def _optimizer(self, own: Own) -> optax.GradientTransformationExtraArgs:
         made = self.optimizer(**own.hyperparams) if callable(self.optimizer) else self.optimizer
@@ -193,12 +201,18 @@ class Run:
         return jax.random.fold_in(jax.random.key(own.seed), purpose)
 
 
-def _accuracy(outputs: PyTree, labels: PyTree) -> Array | float:
+def _is_sown(collection: PyTree) -> bool:
+    """`Module.sow` appends to tuples, which would grow with every step and are not model state."""
+    entries = jax.tree.leaves(collection, is_leaf=lambda entry: isinstance(entry, tuple))
+    return bool(entries) and all(type(entry) is tuple for entry in entries)
+
+
+def _accuracy(outputs: PyTree, labels: PyTree) -> Array:
     """NaN unless they are logits and class numbers."""
     plain = isinstance(outputs, jax.Array) and isinstance(labels, jax.Array)
     if plain and labels.dtype.kind in "iub" and labels.shape == outputs.shape[:-1]:
         return (outputs.argmax(-1) == labels).mean()
-    return jnp.nan
+    return jnp.float32(jnp.nan)
 
 
 def _cast(tree: PyTree, dtype: str) -> PyTree:

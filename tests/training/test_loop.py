@@ -9,6 +9,7 @@ from jaxbearing import InputError, train_many
 from jaxbearing.optim import loss_ratio_adam
 from jaxbearing.training import loop
 from jaxbearing.training.batches import Batches, shuffled
+from jaxbearing.training.devices import Layout
 
 X = np.random.default_rng(0).normal(size=(40, 3)).astype(np.float32)
 Y = (X[:, 0] > X[:, 1]).astype(np.int32)
@@ -117,6 +118,47 @@ def test_early_stopping_returns_the_best_epoch():
     loss = optax.softmax_cross_entropy_with_integer_labels(logits, 1 - Y).mean()
     assert loss == pytest.approx(trained.history["validation_loss"][0], rel=1e-3)
     assert not trained.diverged
+
+
+def test_validation_counts_each_example_once_though_its_last_batch_is_filled_up():
+    options = {"validation": (X[:9], 1 - Y[:9]), "seeds": [0], "epochs": 1, "batch_size": 8}
+    trained = train_many(FROM_ZERO, optax.sgd(0.5), (X, Y), **options)[0]
+    logits = FROM_ZERO.apply(trained.variables, X[:9])
+    loss = optax.softmax_cross_entropy_with_integer_labels(logits, 1 - Y[:9]).mean()
+    assert trained.history["validation_loss"][0] == pytest.approx(float(loss), rel=1e-3)
+
+
+def test_what_a_module_sows_is_not_carried():
+    class Sowing(nn.Module):
+        @nn.compact
+        def __call__(self, x):
+            self.sow("activations", "inputs", x)
+            return nn.Dense(2)(x)
+
+    trained = train_many(Sowing(), optax.sgd(0.5), (X, Y), seeds=[0], epochs=2)
+    assert list(trained.variables) == ["params"]
+
+
+@pytest.mark.parametrize("room", [2, 0])
+def test_fewer_runs_train_together_until_they_fit_the_memory(room, monkeypatch):
+    def train(**options):
+        return train_many(nn.Dense(2), optax.sgd(0.5), (X, Y), seeds=range(9), epochs=2, **options)
+
+    def map_in_small_memory(layout, function, **options):
+        tried.append(layout.together)
+        if layout.together > room:
+            raise jax.errors.JaxRuntimeError("RESOURCE_EXHAUSTED: Out of memory")
+        return plain_map(layout, function, **options)
+
+    plain_map, tried = Layout.map, []
+    monkeypatch.setattr(Layout, "map", map_in_small_memory)
+    if room:
+        fitted = train(together=5)
+        assert tried == [5, 3, 2, 2]
+        np.testing.assert_allclose(fitted.params["kernel"], train().params["kernel"], atol=2e-3)
+    else:
+        with pytest.raises(jax.errors.JaxRuntimeError, match="Out of memory"):
+            train(together=5)
 
 
 def test_a_run_whose_validation_picks_no_epoch_has_diverged():
