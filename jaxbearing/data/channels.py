@@ -68,9 +68,9 @@ def blocks(samples: np.ndarray) -> Iterator[np.ndarray]:
 
 def missing_values(samples: np.ndarray) -> str | None:
     """Describe the values that are not finite numbers, if there are any."""
-    count = sum(np.count_nonzero(~np.isfinite(block)) for block in blocks(samples))
-    if not count:
+    if samples.dtype.kind != "f" or all(np.isfinite(block).all() for block in blocks(samples)):
         return None
+    count = sum(np.count_nonzero(~np.isfinite(block)) for block in blocks(samples))
     first = np.argmin(np.isfinite(samples))
     return (
         f"{count:,} of {len(samples):,} values are missing or not finite numbers, the first at "

@@ -8,15 +8,22 @@ import numpy as np
 
 from jaxbearing.data import rates
 from jaxbearing.data.channels import Channel
+from jaxbearing.data.limits import SHORTEST_SIGNAL
 from jaxbearing.data.rates import LOWEST_UNLABELLED_RATE, SECONDS, Rate
 from jaxbearing.data.settings import Settings, stated_settings
 from jaxbearing.errors import InputError
 
-SHORTEST_SIGNAL = 16
-_TIME = re.compile(r"time|zeit|temps|tiempo|elapsed|seconds|x_value|^(t|ts|secs?)(\b|_)")
+_TIME = re.compile(r"time|zeit|temps|tiempo|elapsed|seconds|x_value|^(t|ts|secs?|date|datum)(\b|_)")
 _COUNTER = re.compile(r"^(#|n|i|k|no|nr|id|idx|index|row|count(er)?|samples?)(\b|_|$)")
 _FREQUENCY = re.compile(r"freq|(\b|_)k?hz\b|^(f|orders?|cpm)$")
 SPECTRUM = "it holds a spectrum, not a time signal. Export the raw waveform."
+
+
+def as_column(name: str, values: np.ndarray) -> Channel:
+    """An array as a column, with dates and durations turned into seconds."""
+    if values.dtype.kind in "mM":
+        return Channel(name, (values - values[0]) / np.timedelta64(1, "s"), unit="s")
+    return Channel(name, values)
 
 
 def signals(columns: Sequence[Channel], settings: Settings) -> list[Channel]:
@@ -59,7 +66,7 @@ def _is_axis(column: Channel) -> bool:
     if len(values) < SHORTEST_SIGNAL and not (named or _is_frequency(column)):
         return False
     head = values[:100_000]
-    rises, falls = (head[1:] > head[:-1]).sum(), (head[1:] < head[:-1]).sum()
+    rises, falls = np.count_nonzero(head[1:] > head[:-1]), np.count_nonzero(head[1:] < head[:-1])
     if named:
         return bool(rises > 4 * falls or (_is_time(column) and not falls))
     return bool(rises > 50 * falls + 2)
@@ -75,21 +82,37 @@ def _stated_in(column: Channel) -> Settings:
 
 def _rate_of(axes: Sequence[Channel], first: Channel) -> Rate | None:
     """The rate that the axes imply. Raises if the one that orders the rows is uneven."""
+    found = None
     for axis in sorted(axes, key=lambda axis: not _is_time(axis)):
-        values = axis.samples
-        counts = not _is_time(axis) and (values[:1000] == np.round(values[:1000])).all()
-        if counts and (values[1:] < values[:-1]).any():
-            continue
-        seconds = _unit_in_seconds(axis)
+        if found and not _is_time(axis):
+            break
         try:
-            rate = rates.from_times(values, seconds or 1.0)
+            rate = _rate_along(axis)
         except InputError:
-            if _is_time(axis) or axis is first:
+            if not found and (_is_time(axis) or axis is first):
                 raise
             continue
-        if rate and (seconds or rate.hz >= LOWEST_UNLABELLED_RATE):
-            return rate
-    return None
+        if found and rate and not _same(found, rate):
+            raise InputError(
+                f"its time columns imply both {found.hz:g} Hz and {rate.hz:g} Hz. "
+                "Save the channels of each rate in a file of their own."
+            )
+        found = found or rate
+    return found
+
+
+def _rate_along(axis: Channel) -> Rate | None:
+    values = axis.samples
+    counts = not _is_time(axis) and (values[:1000] == np.round(values[:1000])).all()
+    if counts and (values[1:] < values[:-1]).any():
+        return None
+    seconds = _unit_in_seconds(axis)
+    rate = rates.from_times(values, seconds or 1.0)
+    return rate if rate and (seconds or rate.hz >= LOWEST_UNLABELLED_RATE) else None
+
+
+def _same(one: Rate, other: Rate) -> bool:
+    return one.agrees(other.hz) or other.agrees(one.hz)
 
 
 def _unit_in_seconds(axis: Channel) -> float | None:
@@ -100,7 +123,7 @@ def _unit_in_seconds(axis: Channel) -> float | None:
 def _reconcile(stated: Rate | None, measured: Rate | None) -> Rate | None:
     if stated is None or measured is None:
         return stated or measured
-    if not (stated.agrees(measured.hz) or measured.agrees(stated.hz)):
+    if not _same(stated, measured):
         raise InputError(
             f"it states a sample rate of {stated.hz:g} Hz, but its times imply "
             f"{measured.hz:g} Hz. Correct or remove the one that is wrong."

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from jaxbearing.data.blame import listing
-from jaxbearing.data.labels import as_label
+from jaxbearing.data.labels import as_label, essence
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
 
@@ -52,7 +52,8 @@ def matching(
 def _nearest(asked: Condition, present: Collection[Condition], name: str) -> Condition:
     numbers = sorted(c for c in present if not isinstance(c, str))
     labels = sorted(c for c in present if isinstance(c, str))
-    found: list[Condition] = [label for label in labels if as_condition(label) == asked]
+    wanted = essence(asked) if isinstance(asked, str) else asked
+    found: list[Condition] = [one for one in labels if wanted in (essence(one), as_condition(one))]
     if isinstance(asked, float):
         close = [number for number in numbers if math.isclose(number, asked, rel_tol=_SAME_SPEED)]
         found += sorted(close, key=lambda number: abs(number - asked))

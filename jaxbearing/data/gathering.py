@@ -10,7 +10,7 @@ import numpy as np
 from jaxbearing.data.blame import listing
 from jaxbearing.data.conditions import Condition, matching, with_conditions
 from jaxbearing.data.dataset import Dataset, Label
-from jaxbearing.data.labels import as_mode
+from jaxbearing.data.labels import as_mode, spelled_alike
 from jaxbearing.data.recording import HEALTHY, Recording
 from jaxbearing.data.resampling import resample
 from jaxbearing.errors import InputError
@@ -29,7 +29,7 @@ def gather(
         raise InputError(f"{name} has no recordings. Give it at least one.")
     if not all(isinstance(each, Recording) for each in recordings):
         raise InputError("A list of data must hold Recordings. List files in a manifest instead.")
-    kept = with_conditions([_tidied(recording) for recording in recordings])
+    kept = with_conditions(_with_one_spelling([_tidied(recording) for recording in recordings]))
     if conditions:
         wanted = matching(conditions, {r.condition for r in kept if r.condition is not None}, name)
         kept = [recording for recording in kept if recording.condition in wanted]
@@ -60,6 +60,18 @@ def _tidied(given: Recording) -> Recording:
     return replace(recording, samples=samples, mode=mode, severity=severity)
 
 
+def _with_one_spelling(recordings: list[Recording]) -> list[Recording]:
+    """Two spellings would make two classes, or put one specimen on both sides of a split."""
+    columns = {
+        name: spelled_alike([getattr(recording, name) for recording in recordings])
+        for name in ("mode", "condition", "bearing_id")
+    }
+    return [
+        replace(recording, **{name: column[index] for name, column in columns.items()})
+        for index, recording in enumerate(recordings)
+    ]
+
+
 def _plain(value: Any) -> Any:
     """pandas hands out NumPy's numbers, and NaN for a blank cell."""
     value = value.item() if isinstance(value, np.generic) else value
@@ -83,7 +95,7 @@ def _without_repeats(recordings: Sequence[Recording]) -> tuple[list[Recording], 
     for recording in recordings:
         digest = hashlib.sha256(np.ascontiguousarray(recording.samples).data).hexdigest()
         if digest not in seen:
-            seen[digest] = replace(recording, checksum=recording.checksum or digest)
+            seen[digest] = recording
         elif _labels(first := seen[digest]) == _labels(recording):
             repeats.append(recording.source)
         else:

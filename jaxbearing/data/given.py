@@ -42,7 +42,7 @@ def as_recording(
             "Give the real samples of one channel, along one axis."
         )
     only = Channel(known.channel or "", samples, rate, rpm=known.rpm, orders=known.orders)
-    checked = Contents(known.source, "", (only,)).recording(
+    checked = Contents(known.source, (only,)).recording(
         fs=fs or (rate and rate.hz), channel=channel, rpm=rpm, orders=orders
     )
     return replace(

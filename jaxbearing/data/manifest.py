@@ -6,23 +6,28 @@ import difflib
 import io
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from jaxbearing.data import formats
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.fields import value_of
 from jaxbearing.data.formats.decoding import read_text
-from jaxbearing.data.limits import MAX_MANIFEST_BYTES
+from jaxbearing.data.limits import MAX_MANIFEST_BYTES, MAX_MANIFEST_ROWS
 from jaxbearing.data.reading import check_file
 from jaxbearing.data.rows import Row
+from jaxbearing.data.times import on_date
 from jaxbearing.errors import InputError
 
 COLUMNS = tuple(f.name for f in dataclasses.fields(Row) if f.name not in ("path", "place"))
+_KNOWN = {*COLUMNS, "date"}
 _ALIASES = {
     **dict.fromkeys(["filename", "file_name", "path", "filepath", "file_path"], "file"),
     **dict.fromkeys(["sample_rate", "sampling_rate"], "fs"),
-    **dict.fromkeys(["date", "datetime", "date_time", "date/time", "timestamp"], "time"),
+    **dict.fromkeys(["datetime", "date_time", "date/time", "timestamp"], "time"),
     **dict.fromkeys(["asset", "equipment"], "machine"),
     **dict.fromkeys(["measuring_point", "measurement_point"], "point"),
     "label": "mode",
@@ -30,7 +35,8 @@ _ALIASES = {
 _USUAL_UNITS = {"fs": "hz", "rpm": "1/min", "start": "samples", "stop": "samples"}
 _TITLE_ROWS = 100
 
-Table = Sequence[Sequence[str]]
+Cells = Sequence[str]
+Listing = Callable[[Path], dict[str, list[str]]]
 
 
 def read_manifest(path: str | os.PathLike[str], *, labelled: bool = False) -> list[Row]:
@@ -42,51 +48,59 @@ def read_manifest(path: str | os.PathLike[str], *, labelled: bool = False) -> li
     file = Path(path).expanduser()
     with blaming(file):
         check_file(file, MAX_MANIFEST_BYTES)
-        table, top, decimal = _find_table(file)
-        header = _columns(table[top])
+        headings, table, decimal = _find_table(file)
+        header = _columns(headings)
         if labelled and "mode" not in header:
             raise InputError("it has no column named mode. Add one that labels each file.")
-    rows = []
-    for line, cells in enumerate(table[top + 1 :], top + 2):
-        if any(cells) and cells != table[top] and not re.match("#[ #]", cells[0]):
+    rows, names_in = [], cache(_names_in)
+    for line, cells in table:
+        if cells != headings and not re.match("#[ #]", cells[0]):
             place = f"{file}, row {line}"
             with blaming(place):
                 values = _values(header, cells, decimal, labelled)
-            rows.append(Row(path=_locate(values["file"], file.parent), place=place, **values))
+            located = _locate(values["file"], file.parent, names_in)
+            rows.append(Row(path=located, place=place, **values))
     if not rows:
         raise InputError(f"{file}: it lists no files. Add a row for each recording.")
     return rows
 
 
-def _find_table(path: Path) -> tuple[Table, int, str | None]:
-    """The table that has a `file` column, the position of its header, and its decimal mark."""
-    for table, decimal in _readings(path):
-        for top, row in enumerate(table[:_TITLE_ROWS]):
-            names = {_ALIASES.get(name, name) for name, _ in map(_name_and_unit, row)}
-            if "file" in names and (len(names & set(COLUMNS)) > 1 or len(row) == 1):
-                return table, top, decimal
+def _find_table(path: Path) -> tuple[Cells, list[tuple[int, Cells]], str | None]:
+    """The header that has a `file` column, the numbered rows below it, and their decimal mark."""
+    with formats.parsing(kind := formats.format_of(path)):
+        for table, decimal in _readings(path, kind):
+            stripped = ([cell.strip() for cell in row] for row in table)
+            rows = ((line, cells) for line, cells in enumerate(stripped, 1) if any(cells))
+            for _, headings in islice(rows, _TITLE_ROWS):
+                names = {_ALIASES.get(name, name) for name, _ in map(_name_and_unit, headings)}
+                if "file" in names and (len(names & _KNOWN) > 1 or len(headings) == 1):
+                    return headings, _within_limit(rows), decimal
     raise InputError(
         "it is no manifest, since it has no column named file. "
         "Give a table with the columns file and mode, or a folder of recordings."
     )
 
 
-def _readings(path: Path) -> Iterator[tuple[Table, str | None]]:
+def _readings(path: Path, kind: formats.Format) -> Iterator[tuple[Iterable[Cells], str | None]]:
     """Each way to see the file as a table: by sheet, or by separator."""
-    kind = formats.format_of(path)
     if kind is formats.WORKBOOK:
         from jaxbearing.data.formats.sheets import read_sheets
 
-        with formats.parsing(kind):
-            sheets = read_sheets(path, 10 * MAX_MANIFEST_BYTES)
-        yield from ((rows, None) for rows in sheets.values())
+        yield from ((rows, None) for rows in read_sheets(path, 10 * MAX_MANIFEST_BYTES).values())
     elif kind is formats.TEXT:
         text = read_text(path)
         for separator in sorted(",;\t|", key=text[:10_000].count, reverse=True):
             rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            with formats.parsing(kind):
-                table = [[cell.strip() for cell in row] for row in rows]
-            yield table, "." if separator == "," else None
+            yield rows, "." if separator == "," else None
+
+
+def _within_limit(rows: Iterator[tuple[int, Cells]]) -> list[tuple[int, Cells]]:
+    kept = list(islice(rows, MAX_MANIFEST_ROWS))
+    if next(rows, None):
+        raise InputError(
+            f"it has more rows than the limit of {MAX_MANIFEST_ROWS:,}. Divide it into several."
+        )
+    return kept
 
 
 def _name_and_unit(heading: str) -> tuple[str, str]:
@@ -109,9 +123,9 @@ def _columns(headings: Sequence[str]) -> list[str | None]:
                 f"{heading!r} is in another unit. Give {name} in {_USUAL_UNITS[name]}."
             )
         absent = [column for column in COLUMNS if column not in written and len(column) > 4]
-        if name not in COLUMNS and (meant := difflib.get_close_matches(name, absent, 1, 0.87)):
+        if name not in _KNOWN and (meant := difflib.get_close_matches(name, absent, 1, 0.87)):
             raise InputError(f"{heading!r} is no column, but close to {meant[0]}. Rename it.")
-        columns.append(name if name in COLUMNS else None)
+        columns.append(name if name in _KNOWN else None)
     return columns
 
 
@@ -122,13 +136,15 @@ def _values(
         raise InputError("it has more cells than the header. Quote cells that hold a comma.")
     pairs = zip(header, cells, strict=False)
     values = {column: value_of(column, cell, decimal) for column, cell in pairs if column}
+    if date := values.pop("date", None):
+        values["time"] = on_date(date, values.get("time"))
     for column in ("file", "mode") if labelled else ("file",):
         if values.get(column) is None:
             raise InputError(f"it has no {column}. Fill that in, or remove the row.")
     return values
 
 
-def _locate(written: str, folder: Path) -> Path:
+def _locate(written: str, folder: Path, names_in: Listing) -> Path:
     """Find a file by a path that may come from Windows, or from the drive of another computer."""
     path = folder / os.path.expanduser(written)  # noqa: PTH111 (this one never raises)
     if os.path.exists(path):  # noqa: PTH110 (nor does this)
@@ -136,18 +152,23 @@ def _locate(written: str, folder: Path) -> Path:
     windows = PureWindowsPath(written)
     parts = PurePosixPath(windows.as_posix()).parts
     tails = [parts[skipped:] for skipped in range(1, len(parts))] if windows.drive else [parts]
-    found = (_ignoring_case(folder, tail) for tail in tails)
+    found = (_ignoring_case(folder, tail, names_in) for tail in tails)
     return next(filter(None, found), path)
 
 
-def _ignoring_case(folder: Path, parts: Sequence[str]) -> Path | None:
+def _ignoring_case(folder: Path, parts: Sequence[str], names_in: Listing) -> Path | None:
     for part in parts:
-        try:
-            names = ["..", *(child.name for child in folder.iterdir())]
-        except OSError:
+        similar = names_in(folder).get(part.lower(), [])
+        if part not in similar and len(similar) != 1:
             return None
-        similar = [part] if part in names else [n for n in names if n.lower() == part.lower()]
-        if len(similar) != 1:
-            return None
-        folder /= similar[0]
+        folder /= part if part in similar else similar[0]
     return folder
+
+
+def _names_in(folder: Path) -> dict[str, list[str]]:
+    """What a folder holds, by name in lower case."""
+    names: dict[str, list[str]] = {"..": [".."]}
+    with suppress(OSError):
+        for child in folder.iterdir():
+            names.setdefault(child.name.lower(), []).append(child.name)
+    return names

@@ -73,22 +73,34 @@ def from_times(times: np.ndarray, seconds: float = 1.0) -> Rate | None:
     if not np.isfinite(times).all():
         raise _uneven(np.argmin(np.isfinite(times)), "has no value")
     steps = np.diff(times)
-    if (steps < 0).any():
+    least, most = steps.min(initial=np.inf), steps.max(initial=0)
+    if least < 0:
         raise _uneven(np.argmin(steps) + 1, "runs backwards")
-    # Where a rounded time repeats, only the samples at which it ticks over tell the time.
-    ticks = np.flatnonzero(np.concatenate([[steps.all()], steps > 0]))
+    if least:
+        ticks, elapsed = np.arange(len(times), dtype=np.float64), times - times[0]
+    else:  # Where a rounded time repeats, only the samples at which it ticks over tell the time.
+        ticks = np.flatnonzero(steps) + 1.0
+        elapsed = np.cumsum(steps[steps > 0])
+        elapsed -= elapsed[:1]
     if len(ticks) < 2:
         return None
-    if steps.max() > 1.6 * np.quantile(steps[steps > 0], 0.99, method="lower"):
+    if most > 1.6 * least and most > 1.6 * np.quantile(steps[steps > 0], 0.99, method="lower"):
         raise _uneven(np.argmax(steps) + 1, "has a gap")
-    position, elapsed = ticks - ticks.mean(), times[ticks] - times[ticks[0]]
-    step = float(position @ elapsed / (position @ position))
-    scatter = float(np.ptp(elapsed - step * position))
-    if scatter > max(step / 2, 1.1 * _resolution(times)):
+    step, scatter = _fit_line(ticks, elapsed)
+    if scatter > step / 2 and scatter > 1.1 * _resolution(times):
         raise _uneven(np.argmax(np.abs(steps - step)) + 1, "is least regular")
-    doubt = max(scatter, 0.0 if steps.all() else step) / float(elapsed[-1])
+    doubt = max(scatter, 0.0 if least else step) / float(elapsed[-1])
     precision = doubt * max(0.05, 3 / math.sqrt(len(ticks))) + 1e-9
     return Rate(_roundest(1 / (step * seconds), precision), doubt)
+
+
+def _fit_line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """The slope by least squares, and the range of the residuals. They take the place of `x`."""
+    x -= x.mean()
+    slope = float(np.einsum("i,i", x, y) / np.einsum("i,i", x, x))
+    x *= slope
+    x -= y
+    return slope, float(np.ptp(x))
 
 
 def _uneven(sample: np.integer, what: str) -> InputError:

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import stat
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,11 +21,11 @@ from jaxbearing.physics.geometry import FaultOrders
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """The signal channels of one file."""
+    """The signal channels of one file. Only what may be a CWRU file comes with its `checksum`."""
 
     source: str
-    checksum: str
     channels: tuple[Channel, ...]
+    checksum: str | None = None
 
     def recording(
         self,
@@ -96,27 +97,32 @@ def read_contents(path: str | os.PathLike[str]) -> Contents:
         if all(channel.defect == SPECTRUM for channel in channels):
             raise InputError(SPECTRUM)
         limits.check_channels(len(channels))
-    with file.open("rb") as stream:
-        checksum = hashlib.file_digest(stream, "sha256").hexdigest()
-    named = [replace(c, name=c.name or str(index)) for index, c in enumerate(channels)]
-    return Contents(os.fspath(path), checksum, tuple(catalogue.annotate(named, checksum)))
+    named = [c if c.name else replace(c, name=str(index)) for index, c in enumerate(channels)]
+    checksum = checksum_of(file) if catalogue.drive_ends(named) else None
+    return Contents(os.fspath(path), tuple(catalogue.annotate(named, checksum)), checksum)
+
+
+def checksum_of(path: Path) -> str:
+    """A file's SHA-256, which takes longer than reading most formats."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_file(path: Path, limit: int) -> None:
     """Refuse anything but a readable file of between 1 and `limit` bytes."""
     try:
-        if path.exists() and not path.is_file():
-            raise InputError("it is not a file. Name a file.")
-        path.open("rb").close()
+        status = path.stat()
+        if is_file := stat.S_ISREG(status.st_mode):
+            path.open("rb", buffering=0).close()
     except FileNotFoundError:
         raise InputError("there is no such file. Check the path.") from None
-    except InputError:
-        raise
     except (OSError, ValueError) as error:
         raise InputError(f"it cannot be opened ({error}). Check the path and its rights.") from None
-    if not path.stat().st_size:
+    if not is_file:
+        raise InputError("it is not a file. Name a file.")
+    if not status.st_size:
         raise InputError("it is empty. Copy or export it again.")
-    limits.check_size(path.stat().st_size, limit)
+    limits.check_size(status.st_size, limit)
 
 
 def check_rpm(rpm: float | None) -> None:

@@ -20,7 +20,7 @@ class Recording:
         samples: Finite values along one axis, in the type they were stored in.
         fs: Sample rate in Hz.
         source: The file, as messages and results name it.
-        checksum: SHA-256 that identifies the data in a results file.
+        checksum: In a data set, the SHA-256 of the file, which identifies it in the results.
         recorded_fs: The rate it was recorded at, where that is not `fs`.
         mode: Where the fault is.
         severity: The fault's size, in the user's unit.

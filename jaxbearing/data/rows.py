@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +11,7 @@ from jaxbearing.data.blame import blaming
 from jaxbearing.data.conditions import Condition
 from jaxbearing.data.labels import as_label
 from jaxbearing.data.rates import Rate
-from jaxbearing.data.reading import Contents, read_contents
+from jaxbearing.data.reading import Contents, checksum_of, read_contents
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
 from jaxbearing.physics.geometry import FaultOrders, fault_orders
@@ -94,11 +94,12 @@ class Row:
 
 def read_rows(rows: Sequence[Row], **options: Any) -> list[Recording]:
     """The recording of every row. Rows that follow each other through a file read it once."""
-    reader = lru_cache(maxsize=2)(read_contents)
+    reader, checksum = lru_cache(maxsize=2)(read_contents), cache(checksum_of)
     recordings = []
     with task("Reading", len(rows)) as advance:
         for row in rows:
-            recordings.append(row.read(**options, reader=reader))
+            recording = row.read(**options, reader=reader)
+            recordings.append(replace(recording, checksum=checksum(row.path)))
             advance(1)
     _check_overlaps(rows, recordings)
     return recordings

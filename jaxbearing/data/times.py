@@ -42,6 +42,17 @@ def parse_times(texts: Sequence[str]) -> Sequence[Time]:
     return complete.pop()
 
 
+def on_date(date: str, time: str | None) -> str:
+    """One text for a date column and a time column. A time that is no time of day stands alone.
+
+    >>> on_date("2024-03-31 00:00:00", "2:05 PM"), on_date("31.03.2024", None)
+    ('2024-03-31 2:05 PM', '31.03.2024')
+    """
+    if time and re.fullmatch(r"(?i)\d\d?:\d\d[\d:.,]*\s*([AP]M|Z|[-+][\d:]+)?", time):
+        return f"{re.split(r'[ T]+(?=[0-9]+:)', date)[0]} {time}"
+    return time or date
+
+
 def _date(text: str, day_first: bool) -> datetime | None:
     with suppress(ValueError, OverflowError):
         date = datetime.fromisoformat(text)

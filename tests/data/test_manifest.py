@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import openpyxl
 import pytest
@@ -5,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jaxbearing import InputError, load_dataset
+from jaxbearing.data import manifest as manifests
 from jaxbearing.data.manifest import read_manifest
 from jaxbearing.physics.geometry import fault_orders
 
@@ -102,6 +105,45 @@ def test_stretches_and_a_fixed_split(manifest, tmp_path):
     train, test = load_dataset(manifest(text), fs=500).recordings
     assert (train.split, test.split, len(train.samples)) == ("train", "test", 1000)
     np.testing.assert_array_equal(test.samples, np.load(tmp_path / "runs/a.npy")[1000:])
+
+
+def test_spellings_of_one_label(manifest):
+    path = manifest(
+        "file,mode,bearing_id,condition\n"
+        "runs/a.npy,Inner Race,IR-1-11,full load\n"
+        "runs/b.npy,inner_race,ir 1_11,Full-Load\n"
+        "runs/c.npy,inner_race,IR-11-1,full load\n"
+    )
+    recordings = load_dataset(path, fs=500, conditions="FULL_LOAD").recordings
+    assert [(r.mode, r.condition) for r in recordings] == [("inner_race", "full load")] * 3
+    assert [r.bearing_id for r in recordings] == ["ir 1_11", "ir 1_11", "ir-11-1"]
+
+
+def test_recordings_carry_their_files_checksum(manifest, tmp_path):
+    first = load_dataset(manifest(CLEAN)).recordings[0]
+    assert first.checksum == hashlib.sha256((tmp_path / "runs/a.npy").read_bytes()).hexdigest()
+
+
+def test_empty_rows_do_not_count_against_the_limit(manifest, monkeypatch):
+    monkeypatch.setattr(manifests, "MAX_MANIFEST_ROWS", 3)
+    assert len(read_manifest(manifest(CLEAN + ",,,,\n" * 9))) == 3
+    with pytest.raises(InputError, match=r"list\.csv: it has more rows than the limit of 3"):
+        read_manifest(manifest(CLEAN + "runs/d.npy,outer\n"))
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "time"),
+    [
+        ("date,time", "2024-03-01,14:05", "2024-03-01 14:05"),
+        ("Time,Date", "2:05:30 PM,01.03.2024", "01.03.2024 2:05:30 PM"),
+        ("date,time", "2024-03-01 00:00:00,14:05:00", "2024-03-01 14:05:00"),
+        ("date,time", "2024-03-01,", "2024-03-01"),
+        ("date,timestamp", "2024-03-01,2024-03-01 14:05", "2024-03-01 14:05"),
+    ],
+)
+def test_a_date_and_a_time_in_two_columns(manifest, headings, cells, time):
+    (row,) = read_manifest(manifest(f"file,{headings}\nruns/a.npy,{cells}"))
+    assert row.time == time
 
 
 def test_a_repeated_recording_counts_once(manifest):

@@ -84,7 +84,7 @@ def test_named_conditions_and_data_sets_in_memory():
     dataset = load_dataset([noise(condition="Idle"), noise(condition="full load")])
     assert load_dataset(dataset) is dataset
     (kept,) = load_dataset(dataset, conditions=" IDLE", rpm=900).recordings
-    assert (kept.condition, kept.rpm, len(kept.checksum)) == ("Idle", 900, 64)
+    assert (kept.condition, kept.rpm) == ("Idle", 900)
 
 
 @pytest.mark.parametrize(

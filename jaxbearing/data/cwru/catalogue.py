@@ -79,9 +79,14 @@ def fingerprint(samples: np.ndarray) -> str:
     return hashlib.sha256(samples[:4096].astype("<f4").tobytes()).hexdigest()[:16]
 
 
-def recognise(channels: Sequence[Channel], checksum: str) -> list[Entry]:
+def drive_ends(channels: Sequence[Channel]) -> dict[str, np.ndarray]:
+    """The arrays that are named as CWRU names its drive-end signals."""
+    return {c.name: c.samples for c in channels if c.name.endswith("_DE_time")}
+
+
+def recognise(channels: Sequence[Channel], checksum: str | None) -> list[Entry]:
     """The entries whose signals are among a file's channels. Usually none or one."""
-    arrays = {c.name: c.samples for c in channels if c.name.endswith("_DE_time")}
+    arrays = drive_ends(channels)
     if not arrays:
         return []
     found = [entry for entry in entries() if entry.sha256 == checksum] or [
@@ -93,7 +98,7 @@ def recognise(channels: Sequence[Channel], checksum: str) -> list[Entry]:
     return [entry for entry in found if entry.number not in leftovers]
 
 
-def annotate(channels: Sequence[Channel], checksum: str) -> Sequence[Channel]:
+def annotate(channels: Sequence[Channel], checksum: str | None) -> Sequence[Channel]:
     """Give a CWRU file's own channels what the catalogue knows. Other files are left alone."""
     by_name = {channel.name: channel for channel in channels}
     known = [

@@ -3,6 +3,7 @@
 import csv
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 CLOCK = r"(\d{1,2}):(\d\d):(\d\d(?:[.,]\d+)?)"
 BARE_DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4}"  # as spreadsheets write midnight
@@ -31,6 +32,7 @@ class Kind(Enum):
     TEXT = auto()
 
 
+@lru_cache(maxsize=1024)
 def kind_of(cell: str) -> Kind:
     """Classify a cell that has no space around it.
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jaxbearing.data.formats.cells import GROUPED, Kind, kind_of, split
+from jaxbearing.data.limits import SHORTEST_SIGNAL
 from jaxbearing.errors import InputError
 
 _SEPARATORS = "\t", ";", "|", ",", " "
@@ -29,14 +30,27 @@ def dialect_of(sample: Sequence[str], top: Sequence[str]) -> Dialect:
     Dialect(separator=' ', decimal=',', thousands='')
     """
     present = [s for s in _SEPARATORS if 2 * sum(s in line for line in sample) > len(sample)]
-    separator = min([*present, ";"], key=lambda separator: _unread(sample, separator))
+    if present and not _unread(sample, present[0]):
+        separator = present[0]
+    else:
+        separator = min([*present, ";"], key=lambda separator: _unread(sample, separator))
     if separator == "," and _commas_are_decimal(sample, top):
         separator = ";"
     cells = [cell for line in sample for cell in split(line, separator)]
     numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
     decimal = _decimal_mark(numbers, separator)
-    marks = {mark for number in numbers for mark in re.findall(r"[^\d\w+-]", number)} - {decimal}
+    marks = set(re.findall(r"[^\w+-]", "".join(numbers))) - {decimal}
     return Dialect(separator, decimal, min(marks, default=""))
+
+
+def widened(dialect: Dialect, lines: Sequence[str]) -> Dialect:
+    """The dialect of one column, with the separator of another that is in only some `lines`."""
+    for separator in _SEPARATORS:
+        parted = [line for line in lines if separator in line]
+        rows = (split(line, separator) for line in parted if kind_of(line.strip()) is Kind.TEXT)
+        if sum({*map(kind_of, row)} == {Kind.NUMBER} for row in rows) >= SHORTEST_SIGNAL:
+            return dialect._replace(separator=separator)
+    return dialect
 
 
 def _unread(lines: Sequence[str], separator: str) -> int:
@@ -75,6 +89,8 @@ def _ambiguous(line: str) -> InputError:
 
 def _decimal_mark(numbers: Sequence[str], separator: str) -> str:
     """A mark is the decimal one if some number cannot be read with it as a thousands mark."""
+    if not any("," in number for number in numbers):
+        return "."
     last = {number: re.findall("[.,]", number)[-1:] for number in numbers}
     doubtful = [number for number in numbers if re.fullmatch(GROUPED % "[.,]", number)]
     certain = {mark for number in last.keys() - doubtful for mark in last[number]}

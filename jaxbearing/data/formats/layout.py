@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 
 from jaxbearing.data.formats.cells import BARE_DATE, Kind, kind_of
 from jaxbearing.data.rates import SECONDS
@@ -24,11 +26,11 @@ _MANGLED = re.compile(
 _NAME_AND_UNIT = re.compile(r"[(\[]([^()\[\]]+)[)\]]$|[ /]+(?:in )?(m?s|k?Hz|g)$")
 
 
-class Shape(NamedTuple):
-    """The kind of each cell in a typical row of values, and whether any holds a fraction."""
+@dataclass(frozen=True)
+class Shape:
+    """The kind of each cell in a typical row of values."""
 
     kinds: tuple[Kind, ...]
-    fractions: bool
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Shape":
@@ -41,13 +43,23 @@ class Shape(NamedTuple):
             Kind.NUMBER if 4 * column.count(Kind.NUMBER) > len(column) else kind
             for kind, column in zip(commonest, columns, strict=False)
         )
-        fractions = any(re.search(r"\d[.,]\d", cell) for row in rows for cell in row[1:])
-        return cls(kinds, fractions)
+        return cls(kinds)
 
-    @property
+    @cached_property
     def columns(self) -> list[int]:
         """The columns of numbers and of time stamps."""
         return [index for index, kind in enumerate(self.kinds) if kind in _VALUES]
+
+    def cells(self, row: Row) -> list[str]:
+        """A row's cells in those columns."""
+        return [row[index] if index < len(row) else "" for index in self.columns]
+
+    def with_numbers_in(self, columns: Collection[int]) -> "Shape":
+        """This shape, with further columns of values."""
+        kinds = [*self.kinds, *[Kind.BLANK] * (max(columns, default=0) + 1 - len(self.kinds))]
+        for index in {*columns} - {*self.columns}:
+            kinds[index] = Kind.NUMBER
+        return Shape(tuple(kinds))
 
     def fits(self, row: Row) -> bool:
         """Whether a row is one of values, perhaps damaged, and not one of names or notes."""
@@ -75,7 +87,7 @@ def first_value_row(rows: Iterable[Row], shape: Shape) -> int | None:
     """Where the values begin. A few numbers above a full row of names belong to the notes."""
     start = None
     for index, row in enumerate(rows):
-        if shape.fits(row) and not (start is None and _is_numbered_header(row, shape)):
+        if shape.fits(row) and not (start is None and _is_dashes(row)):
             start = index if start is None else start
         elif start is not None and _is_all_text(row, shape):
             start = None
@@ -84,35 +96,38 @@ def first_value_row(rows: Iterable[Row], shape: Shape) -> int | None:
     return start
 
 
+def stuck_rows(rows: Iterable[Row]) -> int:
+    """How many of the first rows are values after all, with one word in the place of a number.
+
+    >>> stuck_rows([["off", "0.1"], ["off", "0.3"], ["off", "0.2"], ["mean", "0.2"]])
+    3
+    """
+    forms = ([cell if kind_of(cell) is Kind.TEXT else kind_of(cell) for cell in r] for r in rows)
+    form, run = next(groupby(forms), ([], ()))
+    length = sum(1 for _ in run) if Kind.NUMBER in form else 0
+    return length if length >= 3 else 0
+
+
 def _is_all_text(row: Row, shape: Shape) -> bool:
     texts = [cell for cell in row if kind_of(cell) is Kind.TEXT]
     return len(set(texts)) >= len(shape.columns) > 1
 
 
-def _is_numbered_header(row: Row, shape: Shape) -> bool:
-    """pandas writes 0, 1, 2 above unnamed columns, and a row of units may be a row of dashes."""
-    cells = [cell for cell in row if cell]
-    if set(cells) == {"-"}:
-        return True
-    if len(row) < 2 or cells != [str(index) for index in range(len(cells))]:
-        return False
-    return not row[0] or (shape.fractions and len(cells) > 1)
+def _is_dashes(row: Row) -> bool:
+    """As a row of units may be."""
+    return {cell for cell in row if cell} == {"-"}
 
 
 def names_and_units(above: Sequence[Row], shape: Shape) -> list[tuple[str, str | None]]:
     """Each value column's name and unit, from the rows above the values."""
-    cells = [_at(row, shape) for row in above if any(re.search(r"\w", cell) for cell in row)]
+    worded = (row for row in above if any(re.search(r"\w", cell) for cell in row))
+    cells = [shape.cells([row[0].lstrip("#% "), *row[1:]]) for row in worded]
     rows = [row for row in cells if stated_settings(["\t".join(row)]) == Settings()]
     units = [""] * len(shape.columns)
     if len(rows) > 1 and _is_header(rows[-2]) and all(map(_is_unit, rows[-1])):
         units = [cell.strip("()[]") for cell in rows.pop()]
     names = rows[-1] if rows and _is_header(rows[-1]) else [""] * len(units)
     return [(name, unit or _unit_in(name)) for name, unit in zip(names, units, strict=True)]
-
-
-def _at(row: Row, shape: Shape) -> list[str]:
-    cells = [row[0].lstrip("#% "), *row[1:]]
-    return [cells[index] if index < len(cells) else "" for index in shape.columns]
 
 
 def _is_header(cells: Row) -> bool:

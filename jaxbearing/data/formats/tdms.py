@@ -1,17 +1,18 @@
 """National Instruments' TDMS files."""
 
 import logging
+import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from nptdms import TdmsFile
 from nptdms.log import log_manager
 
-from jaxbearing.data import rates
+from jaxbearing.data import limits, rates
 from jaxbearing.data.channels import Channel
-from jaxbearing.data.columns import SPECTRUM, signals
+from jaxbearing.data.columns import SPECTRUM, as_column, signals
 from jaxbearing.data.settings import Settings, stated_settings
 from jaxbearing.errors import InputError
 
@@ -19,6 +20,9 @@ from jaxbearing.errors import InputError
 def read(path: Path) -> list[Channel]:
     """Read the numeric channels of every group, scaled as the file prescribes."""
     log_manager.set_level(logging.ERROR)
+    if path.stat().st_size > limits.LARGE_BYTES:
+        listed = TdmsFile.read_metadata(path).groups()
+        limits.check_shapes((len(stored),) for group in listed for stored in group.channels())
     file = TdmsFile.read(path)
     if file.file_status.incomplete_final_segment:
         raise InputError("it is cut off in its last segment. Copy or export it again.")
@@ -34,12 +38,11 @@ def read(path: Path) -> list[Channel]:
 
 
 def _column(name: str, stored: Any) -> Channel:
-    values = stored[:]
-    if values.dtype.kind == "M":
-        return Channel(name, (values - values[0]) / np.timedelta64(1, "s"), unit="s")
-    is_spectrum = str(stored.properties.get("wf_xunit_string")).casefold() == "hz"
-    defect = SPECTRUM if is_spectrum else None
-    return Channel(name, values, unit=stored.properties.get("unit_string") or None, defect=defect)
+    column, properties = as_column(name, stored[:]), stored.properties
+    axis = " ".join(str(properties.get(key)) for key in ("wf_xname", "wf_xunit_string"))
+    is_spectrum = re.search(r"(?i)freq|\bk?hz\b", axis)
+    unit = column.unit or properties.get("unit_string") or properties.get("NI_UnitDescription")
+    return replace(column, unit=unit or None, defect=SPECTRUM if is_spectrum else None)
 
 
 def _settings(properties: dict[str, Any]) -> Settings:

@@ -1,8 +1,8 @@
 """Delimited text, as acquisition software, scripts and spreadsheets write it."""
 
+import random
 import re
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +10,28 @@ import numpy as np
 from jaxbearing.data import limits
 from jaxbearing.data.channels import Channel
 from jaxbearing.data.columns import signals
-from jaxbearing.data.formats.cells import Kind, split
+from jaxbearing.data.formats.cells import Kind, kind_of, split
 from jaxbearing.data.formats.decoding import read_text
-from jaxbearing.data.formats.dialect import Dialect, dialect_of
-from jaxbearing.data.formats.layout import Shape, first_value_row, names_and_units
+from jaxbearing.data.formats.dialect import Dialect, dialect_of, widened
+from jaxbearing.data.formats.layout import Row, Shape, first_value_row, names_and_units, stuck_rows
+from jaxbearing.data.formats.numbering import FirstRow, could_be_names, judge
 from jaxbearing.data.formats.values import parse_values
 from jaxbearing.data.settings import stated_settings
 from jaxbearing.errors import InputError
 
 _MARGIN = 2000  # Lines of notes that may stand above the values, and below them.
 _SAMPLE = 60  # Lines that decide the dialect and the shape.
+_TOP = 2**24  # Characters that are enough to find the first values in.
 _WIDE = 64  # A table wider than this, and wider than long, has a channel in each row.
+_SPREAD = sorted(random.Random(0).sample(range(2 * _MARGIN), 3 * _SAMPLE))  # with no rhythm
+_NUMERIC, _DIGIT = re.compile(r'[\s",;|]{0,99}[-+]?[.,]?\d'), re.compile(r"\d")
+_EMPTY = ' \t\n,;|"'
 _NO_NUMBERS = "it holds no column of numbers. Export the samples, one in each row."
 _CUT_OFF = "its last row is incomplete, so it is probably cut off. Copy or export it again."
+_NUMBERED = (
+    "its first row could hold samples, or the numbers that pandas names columns by. "
+    "Put names in that row if it is a header, and above it if not."
+)
 
 
 def read(path: Path) -> list[Channel]:
@@ -34,51 +43,95 @@ def read(path: Path) -> list[Channel]:
 def parse(text: str, notes: Sequence[str] = ()) -> list[Channel]:
     """Read the numeric columns of a table. `notes` are further lines that may state its rate."""
     text = text.replace("\u2212", "-")
-    top = _first_lines(text, 2 * _MARGIN)
+    top = _first_lines(text)
     sample = _sample_of(top)
     if not sample:
         raise InputError(_NO_NUMBERS)
     dialect = dialect_of([line[:2000] for line in sample], top[:_MARGIN])
     width = len(split(sample[len(sample) // 2], dialect.separator))
-    if width > max(_WIDE, len(top)):
-        return parse(_transposed(top, dialect, width), notes)
+    if width == 1:
+        dialect = widened(dialect, [*top[:_MARGIN], *text[-4096:].split("\n")])
+    if width > _WIDE and text.count("\n") < min(width, limits.MAX_CHANNELS):
+        return parse(_transposed(text.split("\n"), dialect, width), notes)
     limits.check_channels(width)
     shape = Shape.of([split(line, dialect.separator) for line in sample])
     rows = (split(line, dialect.separator) for line in top)
     start = first_value_row(rows, shape) if shape.columns else None
     if start is None:
         raise InputError(_NO_NUMBERS)
+    start -= stuck_rows(split(line, dialect.separator) for line in reversed(top[:start]))
+    first_row = _judge_first_row(top, start, dialect, shape)
+    start += first_row is FirstRow.NAMES
     stop, footer = _end_of_values(text, dialect, shape)
-    body = text[sum(len(line) + 1 for line in top[:start]) : stop].encode()
+    span = range(sum(len(line) + 1 for line in top[:start]), stop)
     lines = [*notes, *(_as_statement(line, dialect) for line in top[:start] + footer)]
-    columns = _columns(top[:start], body, dialect, shape)
+    defect = _NUMBERED if first_row is FirstRow.EITHER else _cut_off(text, span, dialect, shape)
+    header = [_header_cells(line, dialect) for line in top[:start]]
+    shape = _with_first_columns(top[start : start + limits.SHORTEST_SIGNAL], dialect, shape)
+    values = parse_values(text, span, dialect, shape, _width(header, shape))
+    columns = _columns(header, values, shape.with_numbers_in(values), defect)
     return signals(columns, stated_settings(lines, dialect.decimal))
 
 
-def _columns(above: Sequence[str], body: bytes, dialect: Dialect, shape: Shape) -> list[Channel]:
-    header = [_header_cells(line, dialect) for line in above]
-    labels = names_and_units(header, shape)
-    width = max([len(shape.kinds), *(len(row) for row in header[-2:] if all(row[1:]))])
-    values = parse_values(body, dialect, shape, width if labels[-1][0] else len(shape.kinds))
-    last_row = split(body[body.rfind(b"\n") + 1 :].decode(), dialect.separator)
-    cut_off = _CUT_OFF if len(last_row) <= shape.columns[-1] else None
+def _judge_first_row(top: Sequence[str], start: int, dialect: Dialect, shape: Shape) -> FirstRow:
+    """Below a row of names, numbers are samples."""
+    first = shape.cells(split(top[start], dialect.separator))
+    if not could_be_names(first):
+        return FirstRow.SAMPLES
+    header = [_header_cells(line, dialect) for line in top[:start]]
+    if any(name for name, _ in names_and_units(header, shape)):
+        return FirstRow.SAMPLES
+    rows = (split(line, dialect.separator) for line in top[start + 1 : start + 4 * _SAMPLE])
+    return judge(first, [shape.cells(row) for row in rows if shape.fits(row)])
+
+
+def _with_first_columns(first: Sequence[str], dialect: Dialect, shape: Shape) -> Shape:
+    """A column that ends early is absent from the typical row."""
+    columns = enumerate(zip(*(split(line, dialect.separator) for line in first), strict=False))
+    others = ((index, cells) for index, cells in columns if index not in shape.columns)
+    found = [index for index, cells in others if {*map(kind_of, cells)} == {Kind.NUMBER}]
+    return shape.with_numbers_in(found)
+
+
+def _width(header: Sequence[Row], shape: Shape) -> int:
+    """The names may reach further than the typical row."""
+    is_named = names_and_units(header, shape)[-1][0]
+    width = max([len(shape.kinds), *(len(row) for row in header[-2:] if is_named and all(row[1:]))])
+    limits.check_channels(width)
+    return width
+
+
+def _cut_off(text: str, span: range, dialect: Dialect, shape: Shape) -> str | None:
+    last = text.rfind("\n", 0, span.stop) + 1
+    before = text.rfind("\n", 0, max(last - 1, 0)) + 1
+    rows = text[before : span.stop].split("\n")
+    *earlier, cells = (len(split(row, dialect.separator)) for row in rows)
+    return _CUT_OFF if cells <= shape.columns[-1] and earlier != [cells] else None
+
+
+def _columns(
+    header: Sequence[Row], values: dict[int, np.ndarray], shape: Shape, defect: str | None
+) -> list[Channel]:
     return [
         Channel(
             name,
-            array,
+            values[index],
             unit="s" if shape.kinds[index] is Kind.STAMP else unit,
-            defect=cut_off or _stray_first_value(array),
+            defect=defect or _stray_first_value(values[index]),
         )
-        for index, (name, unit), array in zip(shape.columns, labels, values, strict=True)
+        for index, (name, unit) in zip(shape.columns, names_and_units(header, shape), strict=True)
     ]
 
 
 def _stray_first_value(values: np.ndarray) -> str | None:
     """A count or a rate above the samples would pass for the largest impact of all."""
     rest = values[1:]
-    if len(rest) < _SAMPLE or not values[0].is_integer() or (rest == rest.round()).all():
+    if len(rest) < _SAMPLE or not values[0].is_integer():
         return None
-    if not abs(values[0] - rest[0]) > 10 * (float(rest.max()) - float(rest.min())):
+    distance = abs(float(values[0]) - float(rest[0]))
+    if not all(
+        0 < 10 * (float(x.max()) - float(x.min())) < distance for x in (rest[:_SAMPLE], rest)
+    ):
         return None
     return (
         f"its first value, {values[0]:g}, is a whole number far from all the others, so it may be "
@@ -86,14 +139,22 @@ def _stray_first_value(values: np.ndarray) -> str | None:
     )
 
 
-def _first_lines(text: str, count: int) -> list[str]:
-    return [match[0] for match in islice(re.finditer("(?m)^.*", text), count)]
+def _first_lines(text: str) -> list[str]:
+    """Enough to reach from the notes well into the values, with no copy of all the text."""
+    for size in (2**17, _TOP):
+        end = text.find("\n", size)
+        lines = (text if end < 0 else text[:end]).split("\n", 2 * _MARGIN)
+        if end < 0 or len(lines) > 2 * _MARGIN:
+            break
+    return lines[: 2 * _MARGIN]
 
 
 def _sample_of(top: Sequence[str]) -> list[str]:
     """Lines that are almost surely values: the latter of those that begin with a number."""
-    numeric = [line for line in top if re.match(r'[\s",;|]{0,99}[-+]?[.,]?\d', line)]
-    labelled = [line for line in top if re.search(r"\d", line)]
+    if len(top) == 2 * _MARGIN:  # At least half are values, so a few of them will do.
+        top = [top[position] for position in _SPREAD]
+    numeric = list(filter(_NUMERIC.match, top))
+    labelled = list(filter(_DIGIT.search, top))
     lines = numeric if 4 * len(numeric) > len(labelled) else labelled
     lines = lines[len(lines) // 3 :]
     return lines[:: len(lines) // _SAMPLE + 1]
@@ -102,8 +163,6 @@ def _sample_of(top: Sequence[str]) -> list[str]:
 def _transposed(lines: Sequence[str], dialect: Dialect, width: int) -> str:
     """Turn a few long rows, one for each channel, into columns."""
     long = [line for line in lines if len(line) > width]
-    if len(long) > limits.MAX_CHANNELS:
-        limits.check_channels(width)
     rows = [split(line, dialect.separator) for line in long]
     if len({len(row) for row in rows}) > 1:
         raise InputError("its rows differ in length. Save each channel as a column.")
@@ -112,7 +171,10 @@ def _transposed(lines: Sequence[str], dialect: Dialect, width: int) -> str:
 
 def _end_of_values(text: str, dialect: Dialect, shape: Shape) -> tuple[int, list[str]]:
     """Where the last row of values ends, and the lines below it."""
-    stop = text.find("\n", len(text.rstrip(' \t\n,;|"')))
+    tail = text[-4096:]  # Stripping all the text would copy it.
+    filled = tail.rstrip(_EMPTY)
+    end = len(text) - len(tail) + len(filled) if filled else len(text.rstrip(_EMPTY))
+    stop = text.find("\n", end)
     stop = len(text) if stop < 0 else stop
     footer: list[str] = []
     while len(footer) < _MARGIN and stop > 0:
@@ -120,6 +182,8 @@ def _end_of_values(text: str, dialect: Dialect, shape: Shape) -> tuple[int, list
         if shape.fits(split(text[begin:stop], dialect.separator)):
             return stop, footer
         footer.append(text[begin:stop])
+        if stuck_rows(split(line, dialect.separator) for line in footer[-3:]):
+            return stop + len(footer[-2]) + len(footer[-3]) + 2, footer[:-3]
         stop = begin - 1
     raise InputError(f"over {_MARGIN:,} lines of text follow its values. Remove them.")
 

@@ -19,7 +19,8 @@ def _simultaneous(dataset: Dataset) -> list[list[int]]:
     groups: dict[object, list[int]] = {}
     stretches: Counter[object] = Counter()
     for index, recording in enumerate(dataset.recordings):
-        origin = recording.checksum or index, dataset.targets[index], len(recording.samples)
+        file = recording.checksum or recording.source
+        origin = file, dataset.targets[index], len(recording.samples)
         stretches[origin, recording.channel] += 1
         groups.setdefault((origin, stretches[origin, recording.channel]), []).append(index)
     return list(groups.values())

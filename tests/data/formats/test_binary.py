@@ -1,4 +1,7 @@
+import struct
 import zipfile
+import zlib
+from contextlib import contextmanager
 from pathlib import Path
 
 import h5py
@@ -15,7 +18,7 @@ from jaxbearing.data import limits
 from jaxbearing.data.reading import read_contents
 
 FS = 25_600
-X, Y = np.random.default_rng(0).uniform(-0.9, 0.9, (2, 600))
+X, Y = np.random.default_rng(0).integers(-30_000, 30_000, (2, 600)) / 2**15
 T = np.arange(len(X)) / FS
 
 
@@ -27,13 +30,38 @@ def matlab_with_times(path):
     scipy.io.savemat(path, {"t": T, "acc": X[:, None], "gains": [1, 2, 3]}, do_compression=True)
 
 
-def matlab_hdf5(path):
+@contextmanager
+def version_73(path):
+    """Gives a function that stores an array, or a struct if there is none, as MATLAB does."""
     with h5py.File(path, "w", userblock_size=512) as file:
-        for name, value in {"run/acc": X[None], "Fs": [[float(FS)]]}.items():
-            file.create_dataset(name, data=value).attrs["MATLAB_class"] = np.bytes_("double")
-        file["run"].attrs["MATLAB_class"] = np.bytes_("struct")
+
+        def store(name, kind, data=None, **options):
+            is_group = data is None and not options
+            node = (
+                file.create_group(name)
+                if is_group
+                else file.create_dataset(name, data=data, **options)
+            )
+            if kind:
+                node.attrs["MATLAB_class"] = np.bytes_(kind)
+            return node
+
+        yield store
     with path.open("r+b") as file:
         file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+
+
+def matlab_hdf5(path):
+    with version_73(path) as store:
+        store("run", "struct")
+        store("run/acc", "double", X[None])
+        store("run/valid", "logical", (X > 0).astype(np.uint8)[None])
+        store("run/notes", "string", np.arange(40, dtype=np.uint32)[None] % 7)
+        store("Fs", "double", [[float(FS)]])
+
+
+def npz_with_dates(path):
+    np.savez(path, acc=X, when=np.datetime64("2024-03-01") + (T * 1e9).astype("m8[ns]"))
 
 
 def npy(path):
@@ -50,6 +78,14 @@ def npz(path):
 
 def wav(path):
     soundfile.write(path, X, FS, "PCM_24")
+
+
+def wav_of_16_bits(path):
+    soundfile.write(path, X, FS, "PCM_16")
+
+
+def rf64(path):
+    soundfile.write(path, X, FS, "FLOAT", format="RF64")
 
 
 def flac(path):
@@ -85,15 +121,16 @@ def xlsx_with_notes(path):
     book.save(path)
 
 
-def tdms(path):
+def tdms(path, **properties):
+    properties["wf_increment"] = 1 / FS
     with nptdms.TdmsWriter(path) as writer:
-        writer.write_segment([nptdms.ChannelObject("rig", "acc", X, {"wf_increment": 1 / FS})])
+        writer.write_segment([nptdms.ChannelObject("rig", "acc", X, properties)])
 
 
-def uff(path, func_type=1):
+def uff(path, func_type=1, axis=17):
     function = pyuff.prepare_58(
         binary=0, func_type=func_type, id1="acc", data=X, x=T, abscissa_spacing=1,
-        rsp_node=1, rsp_dir=1, ref_node=1, ref_dir=1, abscissa_spec_data_type=17,
+        rsp_node=1, rsp_dir=1, ref_node=1, ref_dir=1, abscissa_spec_data_type=axis,
         ordinate_spec_data_type=12, orddenom_spec_data_type=0,
     )  # fmt: skip
     pyuff.UFF(str(path)).write_sets(function, mode="add")
@@ -103,6 +140,8 @@ WRITERS = {
     **dict.fromkeys([matlab, matlab_with_times, matlab_hdf5], "mat"),
     **dict.fromkeys([npy, npy_records], "npy"),
     **dict.fromkeys([xlsx, xlsx_with_notes], "xlsx"),
+    **dict.fromkeys([wav_of_16_bits, rf64], "wav"),
+    npz_with_dates: "npz",
     **{write: write.__name__ for write in (npz, wav, flac, ods, tdms, uff)},
 }
 
@@ -152,6 +191,8 @@ def test_spectra_are_refused(tmp_path):
     np.save(tmp_path / "complex.npy", np.fft.rfft(X))
     np.savez(tmp_path / "psd.npz", freq=np.fft.rfftfreq(600, 1 / FS), psd=abs(np.fft.rfft(X)))
     uff(tmp_path / "psd.uff", func_type=9)
+    uff(tmp_path / "orders.uff", func_type=0, axis=20)
+    tdms(tmp_path / "psd.tdms", wf_xname="Frequency")
     for path in tmp_path.iterdir():
         with pytest.raises(InputError, match="spectrum"):
             read(path, fs=FS)
@@ -170,6 +211,48 @@ def test_each_struct_keeps_its_own_rate(tmp_path):
     channels = read_contents(tmp_path / "runs.mat").channels
     found = [(channel.name, channel.rate.hz, channel.rpm) for channel in channels]
     assert found == [("slow/x", 1000, 1500), ("fast/x", 4000, 1500)]
+
+
+def test_arrays_of_structs_in_both_versions(tmp_path):
+    runs = np.array([(X, 1000), (Y, 4000)], [("x", object), ("fs", object)])
+    scipy.io.savemat(tmp_path / "5.mat", {"runs": runs})
+    with version_73(tmp_path / "73.mat") as store:
+        store("runs", "struct")
+        for field in "x", "fs":
+            items = enumerate(map(np.atleast_2d, runs[field]))
+            references = [[store(f"#refs#/{field}{i}", "double", x).ref] for i, x in items]
+            store(f"runs/{field}", None, references, dtype=h5py.ref_dtype)
+    for path in tmp_path.iterdir():
+        found = [(c.name, c.rate.hz, c.samples[0]) for c in read_contents(path).channels]
+        assert found == [("runs/0/x", 1000, X[0]), ("runs/1/x", 4000, Y[0])]
+
+
+def test_the_channels_of_version_73_have_one_order(tmp_path):
+    with version_73(tmp_path / "x.mat") as store:
+        for name in "hgfedcba":
+            store(name, "double", X[None])
+    assert [c.name for c in read_contents(tmp_path / "x.mat").channels] == list("abcdefgh")
+
+
+def test_a_timetable_is_no_signal(tmp_path):
+    with version_73(tmp_path / "x.mat") as store:
+        store("log", "timetable", np.array([[0xDD000000, 2, 1, 1, 1, 1]], np.uint32))
+    with pytest.raises(InputError, match="not as a table, a timetable"):
+        read(tmp_path / "x.mat", fs=FS)
+
+
+def test_uff_that_pyuff_would_misread(tmp_path):
+    path = tmp_path / "x.uff"
+    uff(path)
+    whole = path.read_bytes()
+    path.write_bytes(whole + whole[:5000])
+    with pytest.raises(InputError, match="cut off"):
+        read(path)
+    lines = whole.splitlines(keepends=True)
+    lines[1] = b"%6db%6d%6d%12d%12d%6d%6d%12d%12d\n" % (58, 1, 3, 11, X.nbytes, 0, 0, 0, 0)
+    path.write_bytes(b"".join([*lines[:13], X.tobytes(), lines[-1]]))
+    with pytest.raises(InputError, match="IBM"):
+        read(path)
 
 
 def test_a_shaft_frequency_named_fs_is_no_sample_rate(tmp_path):
@@ -191,19 +274,52 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="1,100 channels"):
         read(tmp_path / "wide.npy", fs=FS)
     np.savez_compressed(tmp_path / "packed.npz", x=np.zeros(10**6))
-    with pytest.raises(InputError, match="8 MB, and the limit is 1 MB"):
-        limits.check_unpacked_size(tmp_path / "packed.npz", 10**6)
+    packed = zipfile.ZipFile(tmp_path / "packed.npz")
+    with packed, pytest.raises(InputError, match="8 MB, and the limit is 1 MB"):
+        limits.check_unpacked_size(packed, 10**6)
     monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
     with pytest.raises(InputError, match=r"wide\.npy.*limit is 1 MB"):
         read(tmp_path / "wide.npy", fs=FS)
 
 
-def test_a_stray_cell_far_out_in_a_sheet(tmp_path):
+def test_matlab_sizes_count_what_lies_in_structs(tmp_path):
+    with version_73(tmp_path / "73.mat") as store:
+        store("run", "struct")
+        store("run/acc", "double", shape=(1, 2 * 10**9), dtype="f8", chunks=True)
+    matlab(tmp_path / "5.mat")
+    packed = zlib.compress(struct.pack("<II", 14, 4 * 10**9))
+    with (tmp_path / "5.mat").open("ab") as file:
+        file.write(4 * (struct.pack("<II", 15, len(packed)) + packed))
+    for path in tmp_path.iterdir():
+        with pytest.raises(InputError, match="16,000 MB, and the limit"):
+            read(path, fs=FS)
+
+
+def test_channels_are_counted_before_a_large_file_is_loaded(tmp_path, monkeypatch):
+    wide = np.zeros((1100, 1100), np.int8)
+    np.savez(tmp_path / "x.npz", x=wide)
+    scipy.io.savemat(tmp_path / "x.mat", {"x": wide})
+    with nptdms.TdmsWriter(tmp_path / "x.tdms") as writer:
+        writer.write_segment([nptdms.ChannelObject("g", str(i), x) for i, x in enumerate(wide)])
+    monkeypatch.setattr(limits, "LARGE_BYTES", 10**6)
+    for loader in "numpy.lib.format.read_array", "scipy.io.loadmat", "nptdms.TdmsFile.read":
+        monkeypatch.setattr(loader, None)
+    for path in tmp_path.iterdir():
+        with pytest.raises(InputError, match="1,100 channels"):
+            read(path, fs=FS)
+
+
+@pytest.mark.parametrize("extent", [b"A1:ZZ90000", b"A1"])
+def test_a_stray_cell_far_out_in_a_sheet(tmp_path, extent):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["ZZ90000"] = 1
-    book.save(tmp_path / "stray.xlsx")
+    book.save(tmp_path / "saved.xlsx")
+    path = tmp_path / "stray.xlsx"
+    with zipfile.ZipFile(tmp_path / "saved.xlsx") as saved, zipfile.ZipFile(path, "w") as stray:
+        for name in saved.namelist():
+            stray.writestr(name, saved.read(name).replace(b"A1:ZZ90000", extent))
     with pytest.raises(InputError, match="ZZ90000"):
-        read(tmp_path / "stray.xlsx", fs=FS)
+        read(path, fs=FS)
 
 
 def test_paths_and_settings_that_cannot_be(tmp_path):

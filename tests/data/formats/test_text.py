@@ -1,4 +1,5 @@
 import re
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -6,11 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jaxbearing import InputError, read
+from jaxbearing.data.formats import values
 from jaxbearing.data.reading import read_contents
 
 FS = 12_000
 X, Y = np.random.default_rng(0).normal(size=(2, 300)).round(5)
 T = np.arange(len(X)) / FS
+ONE = datetime(2024, 3, 1, 13)
 
 
 def table(*columns, separator=",", decimal=".", digits=6):
@@ -60,6 +63,14 @@ WITH_RATE = {
     "savetxt": "# time acc\n" + rows("{t:.18e} {x:.18e}"),
     "pandas index": ",time,acc\n" + rows("{i},{t},{x}"),
     "pandas names": "0,1\n" + table(T, X),
+    "pandas names and index": ",0,1\n" + rows("{i},{t},{x}"),
+    "names counted from 1": "1,2\n" + rows("{t:g},{x:g}"),
+    "names of chosen columns": "3,7\n" + table(T, X),
+    "date and time": "Date,Time,a\n" + rows("01.03.2024,10:00:0{t:.6f},{x}"),
+    "date as a number": "Date,Time,a\n" + rows("20240301,10:00:0{t:.6f},{x}"),
+    "a clock of 12 hours": "time,a\n"
+    + "".join(f"{ONE + timedelta(seconds=t - 0.01):%I:%M:%S.%f} PM,{x}\n" for t, x in np.c_[T, X]),
+    "column of flags": "t,ok,a\n" + rows("{t:.6f},True,{x}"),
     "counter and time": rows("{i}\t{t:.7f}\t{x}"),
     "text column": "t,state,a\n" + rows("{t:.6f},running,{x}"),
     "time stamps": "when,a\n" + rows("2024-03-01 10:00:0{t:.6f},{x}"),
@@ -84,6 +95,10 @@ WITHOUT_RATE = {
     "one column of decimal commas": table(X, decimal=","),
     "named column of decimal commas": "acc\n" + table(X, decimal=","),
     "numbers in a title and a footer": "Channel 1.2\n" + table(X) + "RMS 0.98\n",
+    "pandas' name": "0\n" + table(X),
+    "pandas' name above all digits": "0\n" + "".join(f"{x * (1 + 2**-50)}\n" for x in X),
+    "pandas' name and index": ",0\n" + rows("{i},{x}"),
+    "count above the samples": "300\n" + table(X),
     "counter": "sample,acc\n" + rows("{i},{x}"),
     "one time stamp throughout": rows("14 Mar 2024 10:00:00,{x}"),
     "unnamed counter": rows("{i};{x}"),
@@ -134,8 +149,8 @@ def test_thousands_marks(saved):
 @pytest.mark.parametrize("separator", [",", " ", "\t"])
 @pytest.mark.parametrize("length", [300, 30_000])
 def test_one_long_row(saved, separator, length):
-    values = np.resize(X, length)
-    np.testing.assert_allclose(read(saved(separator.join(map(str, values))), fs=FS).samples, values)
+    row = np.resize(X, length)
+    np.testing.assert_allclose(read(saved(separator.join(map(str, row))), fs=FS).samples, row)
 
 
 def test_two_columns_of_counts_are_not_one_of_decimal_commas(saved):
@@ -183,8 +198,15 @@ REFUSED = {
     "first with a unit": ("acc\n0.1 g\n" + table(X), "missing.*sample 0"),
     "mangled last of one column": (table(X) + "<0.1\n", "missing.*sample 300"),
     "a list in brackets": (str(X.tolist()), "2 of 300 values are missing"),
-    "count above the samples": ("300\n" + table(X), "first value, 300,"),
-    "pandas' name above an offset": ("0\n" + table(X / 100 + 9.81), "first value, 0,"),
+    "count or first sample": ("300\n" + rows("{x:g}"), "first value, 300,"),
+    "name above counts": ("0\n" + table(X * 9 + 2048, digits=0), "first value, 0,"),
+    "name or first sample": ("0\n" + rows("{x:g}"), "first row could hold samples, or"),
+    "names or first counts": (
+        "0;1\n" + table(X * 99, Y * 99, separator=";", digits=0),
+        "first row",
+    ),
+    "a cell short between spaces": (rows("{t:.6f} {x} {y}").replace(f" {X[70]}", ""), "sample 70"),
+    "a rate for each channel": ("t,a,t,b\n" + table(T, X, T * 2, Y), "both 12000 Hz and 6000"),
     "trailing minus signs": ("t,a\n" + re.sub(r"-(.*)", r"\1-", table(T, X)), "missing"),
     "text early": (damaged(2, "{t:.6f},overload"), "missing.*sample 2"),
     "dropped row": (damaged(100, ""), "uneven.*gap at sample 100"),
@@ -207,7 +229,45 @@ REFUSED = {
 def test_refusals_name_the_file_and_the_cause(saved, form):
     text, cause = REFUSED[form]
     with pytest.raises(InputError, match=f"export: .*{cause}"):
-        read(saved(text), fs=FS)
+        read(saved(text), fs=FS, channel=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("acc\n0\n" + table(X), 0),
+        ("0\n" + rows("{x:.1g}"), 0),
+        ("0,1\n" + "".join(f"{t:g},{np.cos(9000 * t):g}\n" for t in T[1:]), 1),
+    ],
+    ids=["below a name", "among whole numbers", "on a time axis"],
+)
+def test_a_whole_first_sample_is_kept(saved, text, first):
+    assert read(saved(text), fs=FS).samples[0] == first
+
+
+@pytest.mark.parametrize("template", ["{a},{b}", "{b},{a}", "{a};{b};{c}"])
+@pytest.mark.parametrize("filled", [range(100), range(3000), range(9, 5990), range(4500, 6000)])
+@pytest.mark.parametrize("filler", ["", "off"])
+def test_a_column_that_ends_early_or_starts_late_is_listed(saved, template, filled, filler):
+    a, b, c = np.random.default_rng(0).normal(size=(3, 6000)).round(4)
+    lines = [template.format(a="a", b="b", c="c")]
+    lines += [
+        template.format(a=a[i], b=b[i] if i in filled else filler, c=c[i]).rstrip(",")
+        for i in range(len(a))
+    ]
+    path = saved("\n".join(lines))
+    listed = {channel.name: channel.samples for channel in read_contents(path).channels}
+    np.testing.assert_allclose(listed["b"], np.where(np.isin(range(len(b)), filled), b, np.nan))
+    np.testing.assert_allclose(read(path, fs=FS, channel="a").samples, a)
+
+
+def test_a_table_is_the_same_in_pieces(saved, monkeypatch):
+    monkeypatch.setattr(values, "_PIECE", 500)
+    monkeypatch.setattr(values, "_PIECE_PER_COLUMN", 0)
+    for form in "empty rows", "time stamps", "spaces", "comment among the values":
+        test_every_sample_and_the_rate_are_found(saved, form)
+    for form in "blank value", "text early", "shifted row", "a cell short between spaces":
+        test_refusals_name_the_file_and_the_cause(saved, form)
 
 
 def test_a_given_rate_must_agree_with_the_file(saved):
@@ -215,20 +275,6 @@ def test_a_given_rate_must_agree_with_the_file(saved):
     assert read(path, fs=12_001).fs == 12_001
     with pytest.raises(InputError, match="12000 Hz, which conflicts with the 48000 Hz"):
         read(path, fs=48_000)
-
-
-def test_labview_segments_are_joined(saved):
-    def segment(values):
-        return (
-            "Channels\t1\t\nSamples\t150\t\nY_Unit_Label\tg\t\nX0\t0,0\t\nDelta_X\t8,333333E-5\t\n"
-            "***End_of_Header***\t\t\nX_Value\tacc\tComment\n"
-            + "".join(f"\t{x}\n".replace(".", ",") for x in values)
-        )
-
-    top = "LabVIEW Measurement\t\nWriter_Version\t2\n***End_of_Header***\t\n\t\n"
-    recording = read(saved(top + segment(X[:150]) + "\t\n" + segment(X[150:])))
-    np.testing.assert_allclose(recording.samples, X)
-    assert (recording.fs, recording.unit, recording.channel) == (FS, "g", "acc")
 
 
 PIECES = st.sampled_from([*',;\t \n\r".-+e#0159', "nan", "time", "fs=", "1e999", "12:00:00", "µ"])

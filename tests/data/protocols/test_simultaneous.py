@@ -9,9 +9,10 @@ from jaxbearing.data.windows import place_windows
 
 @pytest.mark.parametrize("protocol", ["random", "blocked"])
 @pytest.mark.parametrize("windows", [2, 20])
-def test_no_instant_trains_on_one_channel_and_tests_on_another(protocol, windows):
+@pytest.mark.parametrize("file", ["checksum", "source"])
+def test_no_instant_trains_on_one_channel_and_tests_on_another(protocol, windows, file):
     recordings = [
-        Recording(np.arange(16 * windows), 100, checksum=mode, channel=channel, mode=mode)
+        Recording(np.arange(16 * windows), 100, channel=channel, mode=mode, **{file: mode})
         for mode in "ab"
         for channel in "xy"
         for _stretch in range(2)
