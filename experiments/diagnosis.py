@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -95,6 +96,8 @@ def cwru(ex: Experiment) -> None:
         "healthy": load(select(mode=HEALTHY)),
         "fan end, from the far sensor": faults_at(FAN_END, DRIVE_END),
     }
+    for factor in map(Fraction, ("1/2", "2/3", "3/4", "4/3", "3/2", "2")):
+        groups[f"both ends, at {factor} times the rpm"] = misstated(drive + fan, float(factor))
     ex.section("CWRU")
     ex.table("cwru", tally_table("CWRU", groups, '"clear" is Smith and Randall\'s grade.'))
     modes = {mode: [each for each in drive + fan if each.mode == mode] for mode in MODES[:3]}

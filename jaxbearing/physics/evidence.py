@@ -44,6 +44,12 @@ class Rig(NamedTuple):
         """What else modulates the noise, in Hz. Magnetic forces pulse at twice the mains' rate."""
         return {"the shaft": self.shaft_hz} | {f"{hz:g} Hz mains": 2 * hz for hz in MAINS_HZ}
 
+    def without_steady(self, lines: Lines) -> Lines:
+        """The lines that are no harmonics of the steady sources."""
+        return lines.without(
+            np.any([lines.multiples(hz) for hz in self.steady_sources.values()], 0)
+        )
+
     def describe(self, hz: float) -> str:
         """A frequency, also as an order."""
         return f"{hz:.1f} Hz ({hz / self.shaft_hz:.2f} times shaft speed)"

@@ -1,5 +1,7 @@
 """The true shaft speed, from its harmonics in the signal or else in the envelope."""
 
+from typing import NamedTuple
+
 import numpy as np
 from jaxtyping import Float
 
@@ -17,21 +19,33 @@ COINCIDENCE = 0.002  # The greatest chance that unrelated lines fell on the harm
 PerLine = Float[np.ndarray, " lines"]
 
 
-def refine_speed(spectra: Spectra, stated_hz: float, orders: FaultOrders) -> float | None:
-    """The shaft's speed in Hz, or None if the signal shows none near the stated one.
+class Speed(NamedTuple):
+    """A shaft speed that the signal shows, and the votes of its harmonics."""
 
-    The envelope is asked second, because a fault fills it with sidebands.
-    """
-    for power in spectra.vibration, spectra.modulation[WHOLE_BAND]:
-        hz, heights = _visible_lines(power, spectra, stated_hz)
-        if speed := _elect(hz, heights, spectra.resolution, stated_hz, orders):
-            return speed
-    return None
+    hz: float
+    votes: float
+
+
+class Tachometer:
+    """Finds the shaft's harmonics. The envelope is asked second, as a fault's sidebands fill it."""
+
+    def __init__(self, spectra: Spectra, stated_hz: float, orders: FaultOrders) -> None:
+        powers = spectra.vibration, spectra.modulation[WHOLE_BAND]
+        self._lines = [_visible_lines(power, spectra, stated_hz) for power in powers]
+        self._resolution, self._orders = spectra.resolution, orders
+
+    def near(self, shaft_hz: float) -> Speed | None:
+        """The best speed within `SEARCH` of this one, or None if the signal shows none."""
+        for hz, heights in self._lines:
+            low = hz <= (SHAFT_HARMONICS + 0.5) * shaft_hz
+            if speed := _elect(hz[low], heights[low], self._resolution, shaft_hz, self._orders):
+                return speed
+        return None
 
 
 def _elect(
     hz: PerLine, heights: PerLine, resolution: float, stated_hz: float, orders: FaultOrders
-) -> float | None:
+) -> Speed | None:
     """Each line near 1 or 2 times the stated speed proposes a speed, and its harmonics vote.
 
     A vote counts by how unlikely so high a line was to fall there. Lines that a bearing fault
@@ -53,7 +67,8 @@ def _elect(
         support = votes.sum() * (1 - error / (2 * SEARCH))
         if support > most and (lone or seconded):
             weights = (np.log(heights) * harmonic)[voters] ** 2
-            best, most = float(np.average(hz[voters] / harmonic[voters], weights=weights)), support
+            mean = np.average(hz[voters] / harmonic[voters], weights=weights)
+            best, most = Speed(float(mean), float(votes.sum())), support
     return best
 
 
@@ -68,7 +83,6 @@ def _visible_lines(
 ) -> tuple[PerLine, PerLine]:
     """The frequency, and the height over the floor, of each line but the mains'."""
     lines = Lines.find(power[None], spectra.step, spectra.resolution, shaft_hz)
-    lines = lines.without(lines.hz > (SHAFT_HARMONICS + 0.5) * shaft_hz)
     for mains in MAINS_HZ:
         lines = lines.without(lines.multiples(mains))
     column = np.flatnonzero(lines.peaks[0, 1:-1] > VISIBLE) + 1

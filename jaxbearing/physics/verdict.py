@@ -1,17 +1,20 @@
 """From one segment's spectra to one verdict, with its reason in a sentence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from jaxtyping import Float
 
-from jaxbearing.physics.doubts import against_naming, against_none
+from jaxbearing.physics.doubts import Doubt, against_naming, against_none
 from jaxbearing.physics.evidence import MIN_STRENGTH, PARTS, Rig
 from jaxbearing.physics.geometry import FaultOrders
+from jaxbearing.physics.impostors import against_speed
 from jaxbearing.physics.lines import Lines
 from jaxbearing.physics.rivals import Standing, settle
 from jaxbearing.physics.spectra import WHOLE_BAND, Spectra
-from jaxbearing.physics.speed import refine_speed
+from jaxbearing.physics.speed import Tachometer
 
 NOTHING = "No fault's lines stand out, which does not prove the bearing healthy."
 OUTLINE_POINTS = 2000
@@ -51,15 +54,19 @@ class Diagnosis:
 
 def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
     """Weigh the evidence for each fault, and name one or say why not."""
-    refined = refine_speed(spectra, rpm / 60, orders)
-    rig = Rig(orders, refined or rpm / 60, confirmed=refined is not None)
+    tachometer = Tachometer(spectra, rpm / 60, orders)
+    speed = tachometer.near(rpm / 60)
+    rig = Rig(orders, speed.hz if speed else rpm / 60, confirmed=speed is not None)
     every = Lines.find(spectra.modulation, spectra.step, spectra.resolution, rig.shaft_hz)
-    lines = every.without(np.any([every.multiples(hz) for hz in rig.steady_sources.values()], 0))
+    lines = rig.without_steady(every)
     standing = settle(lines, rig)
     leader = standing.leader
     if leader.strength >= MIN_STRENGTH:
         verdict, reason, row = leader.mode, _describe(standing, rig), leader.row
-        doubts = against_naming(standing, every, lines, rig)
+        doubts: Iterator[Doubt] = chain(
+            against_naming(standing, every, lines, rig),
+            against_speed(leader, every, rig, speed, tachometer),
+        )
     else:
         verdict, reason, row = "none", NOTHING, WHOLE_BAND
         doubts = against_none(leader, every, lines, rig, spectra.bandwidth)
@@ -70,7 +77,7 @@ def judge(spectra: Spectra, rpm: float, orders: FaultOrders) -> Diagnosis:
     return Diagnosis(
         verdict,
         reason,
-        rpm=60 * refined if refined else rpm,
+        rpm=60 * speed.hz if speed else rpm,
         speed_confirmed=rig.confirmed,
         scores={mode: found[mode].strength for mode in PARTS},
         shares={mode: found[mode].share for mode in PARTS},

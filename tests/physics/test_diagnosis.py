@@ -97,6 +97,15 @@ def test_a_wrong_speed_does_not_turn_one_fault_into_another(mode, error):
     assert judge(machine(Fault(mode, 3)), RPM * error).verdict == "unclear"
 
 
+@pytest.mark.parametrize(("mode", "error"), [("outer", 2 / 3), ("inner", 3 / 2)])
+def test_a_fault_on_anothers_order_is_told_by_the_true_speed(mode, error):
+    turns = np.arange(FS * SECONDS) * RPM / 60 / FS
+    shaft = np.sin(2 * np.pi * np.outer([1, 2, 3, 4], turns)).sum(0) / 2
+    found = judge(machine(Fault(mode, 3)) + shaft, RPM * error)
+    assert found.verdict == "unclear"
+    assert f"fits the {mode} race at {RPM} rpm better" in found.reason
+
+
 @pytest.mark.parametrize("rpm", [130, 200])
 def test_impacts_far_too_fast_for_the_stated_speed_are_unclear(rpm):
     noise = np.random.default_rng(0).normal(size=FS * SECONDS)
