@@ -20,7 +20,7 @@ _HOMES = {
     "benchmark": "api.benchmark",
     "diagnose": "api.diagnose",
     "diagnose_many": "api.diagnose",
-    "diagnose_plant": "api.diagnose",
+    "diagnose_plant": "api.plant",
     "energy_matrix": "signal.energy",
     "get_method": "methods.table",
     "inspect": "api.inspect",

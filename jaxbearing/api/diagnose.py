@@ -1,19 +1,15 @@
-"""Diagnosis with no labels: of one recording, of many, or of a whole plant."""
+"""Diagnosis with no labels, of one recording or of many."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from jaxbearing.api.measuring import Analyst, File
-from jaxbearing.data.blame import blaming
+from jaxbearing.data.folders import recordings_under
 from jaxbearing.data.given import Signal
-from jaxbearing.data.manifest import read_manifest
-from jaxbearing.data.rows import Row
-from jaxbearing.data.times import Time, parse_times
 from jaxbearing.errors import InputError
-from jaxbearing.evaluation.plant import Measurement, Plant
+from jaxbearing.evaluation.plant import Measurement
 from jaxbearing.physics.geometry import FaultOrders
 
 
@@ -45,25 +41,29 @@ def diagnose(
     >>> recording.mode, diagnose(recording.samples, fs=12_000, rpm=1780, bearing="6205").verdict
     ('ball', 'ball')
     """
-    return diagnose_many(
-        [source],
-        fs=fs,
-        channel=channel,
-        rpm=rpm,
-        bearing=bearing,
-        orders=orders,
-        unit=unit,
-        out=out,
-    )[0]
+    return _diagnose(Analyst(fs, channel, rpm, bearing, orders, unit), [source], out)[0]
 
 
 def diagnose_many(
-    sources: Iterable[Signal], *, out: File | None = None, **options: Any
+    sources: File | Iterable[Signal], *, out: File | None = None, **options: Any
 ) -> list[Measurement]:
-    """`diagnose` each source. One that cannot be used is marked `failed`, and the rest are done."""
-    if isinstance(sources, str | os.PathLike):
-        raise InputError(f"{sources} is one file. Put it in a list, or call diagnose.")
-    analyst, sources = Analyst(**options), list(sources)
+    """`diagnose` each source. One that cannot be used is marked `failed`, and the rest are done.
+
+    A folder stands for the recordings in it, at any depth.
+    """
+    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
+    return _diagnose(Analyst(**options), [each for one in listed for each in _unfolded(one)], out)
+
+
+def _unfolded(source: Signal) -> Sequence[Signal]:
+    if not isinstance(source, str | os.PathLike) or not Path(source).is_dir():
+        return [source]
+    if files := recordings_under(Path(source)):
+        return files
+    raise InputError(f"{source}: the folder holds no recordings. Check the path.")
+
+
+def _diagnose(analyst: Analyst, sources: Sequence[Signal], out: File | None) -> list[Measurement]:
     if out is None:
         return analyst.measure_all(sources)
     from jaxbearing.report import diagnosis, folder
@@ -73,61 +73,3 @@ def diagnose_many(
     origin = dict(zip(found, sources, strict=True))
     folder.write_folder(out, diagnosis.files(found, lambda each: analyst.open(origin[each])))
     return found
-
-
-def diagnose_plant(manifest: File, *, out: File | None = None, **options: Any) -> Plant:
-    """`diagnose` each row of a manifest, rank the measuring points and follow their trends.
-
-    The columns `machine`, `point` and `time` place a row. The options fill its blank cells.
-    """
-    analyst, rows = Analyst(**options), read_manifest(manifest)
-    with blaming(manifest):
-        _check_filled(rows)
-        times = _times(rows)
-    if out is None:
-        return _survey(analyst, rows, times)
-    from jaxbearing.report import folder, plant
-
-    folder.check_folder(out, plant.FILES)
-    found = _survey(analyst, rows, times)
-    origin = dict(zip(found.measurements, rows, strict=True))
-    folder.write_folder(out, plant.files(found, lambda each: analyst.open(origin[each])))
-    return found
-
-
-def _survey(analyst: Analyst, rows: Sequence[Row], times: Sequence[Time | None]) -> Plant:
-    placed = zip(analyst.measure_all(rows), rows, _points(rows), times, strict=True)
-    return Plant(
-        [
-            replace(each, machine=row.machine, point=point, time=time)
-            for each, row, point, time in placed
-        ]
-    )
-
-
-def _check_filled(rows: Sequence[Row]) -> None:
-    """Blanks, such as merged cells leave, would join the points of different machines."""
-    for column in "machine", "time":
-        blank = [row for row in rows if getattr(row, column) is None]
-        if 0 < len(blank) < len(rows):
-            raise InputError(f"{blank[0].file} has no {column}, but others do. Fill it in.")
-
-
-def _times(rows: Sequence[Row]) -> Sequence[Time | None]:
-    if rows[0].time is None:
-        return [None] * len(rows)
-    return parse_times([str(row.time) for row in rows])
-
-
-def _points(rows: Sequence[Row]) -> list[str | None]:
-    """Each row's point. Channels that a file holds side by side are points of their own."""
-    channels = defaultdict(set)
-    for row in rows:
-        channels[row.machine, row.point, row.path].add(row.channel)
-    several = {key[:2] for key, found in channels.items() if len(found) > 1}
-    return [
-        f"{row.point or 'channel'} {row.channel}"
-        if (row.machine, row.point) in several
-        else row.point
-        for row in rows
-    ]

@@ -17,7 +17,7 @@ from jaxbearing.errors import InputError
 from jaxbearing.evaluation.plant import Measurement
 from jaxbearing.physics.diagnosis import diagnose_samples
 from jaxbearing.physics.geometry import FaultOrders, fault_orders
-from jaxbearing.physics.levels import UNITS, known_unit, measure_levels
+from jaxbearing.physics.levels import UNITS, known_unit, measure_levels, settle_unit
 from jaxbearing.progress import task
 
 File = str | Path
@@ -52,20 +52,18 @@ class Analyst:
         return found
 
     def open(self, source: Signal | Row) -> Recording:
-        """The source's samples, with all that is known about them."""
-        orders = fault_orders(self.bearing, self.orders)
-        known: dict[str, Any] = {
-            "fs": self.fs,
-            "channel": self.channel,
-            "rpm": self.rpm,
-            "orders": orders,
-        }
-        if not isinstance(source, Row):
-            recording = as_recording(source, **known)
-            return replace(recording, unit=self.unit or recording.unit)
-        recording = source.read(**known, reader=self._reader)
-        _check_type(source, recording)
-        return replace(recording, unit=source.unit or self.unit or recording.unit)
+        """The source's samples, with all that it takes to diagnose them."""
+        known: dict[str, Any] = {"fs": self.fs, "channel": self.channel, "rpm": self.rpm}
+        known["orders"] = fault_orders(self.bearing, self.orders)
+        if isinstance(source, Row):
+            recording = replace(source, unit=None).read(**known, reader=self._reader)
+            _check_type(source, recording)
+            place, unit = f"{source.place}: {source.file}", source.unit or self.unit
+        else:
+            recording, place, unit = as_recording(source, **known), _name(source), self.unit
+        with blaming(place):
+            _check_rig(recording)
+            return replace(recording, unit=settle_unit(recording.unit, unit))
 
     @cached_property
     def _reader(self) -> Callable[..., Contents]:
@@ -76,13 +74,9 @@ class Analyst:
         file = _name(source)
         try:
             recording = self.open(source)
-            with blaming(f"{source.place}: {file}" if isinstance(source, Row) else file):
-                if recording.rpm is None:
-                    raise InputError("its shaft speed is not known. Give it with --rpm.")
-                if recording.orders is None:
-                    raise InputError("its bearing is not known. Give --bearing or --orders.")
         except InputError as error:
             return Measurement("unclear", str(error), None, file=file, failed=True)
+        assert recording.rpm and recording.orders
         found = diagnose_samples(recording.samples, recording.fs, recording.rpm, recording.orders)
         levels = measure_levels(recording.samples, recording.fs, recording.unit)
         return Measurement(**vars(found), file=file, orders=recording.orders, levels=levels)
@@ -94,6 +88,16 @@ def _name(source: Signal | Row) -> str:
     if isinstance(source, Recording):
         return source.source
     return os.fspath(source) if isinstance(source, str | os.PathLike) else "array"
+
+
+def _check_rig(recording: Recording) -> None:
+    """Ask for all that is missing at once."""
+    needs = {
+        "the shaft speed with --rpm": recording.rpm,
+        "the bearing with --bearing or --orders": recording.orders,
+    }
+    if missing := [need for need, value in needs.items() if value is None]:
+        raise InputError(f"its fault frequencies are not known. Give {', and '.join(missing)}.")
 
 
 def _check_type(row: Row, recording: Recording) -> None:

@@ -18,6 +18,7 @@ _DOCUMENT = re.compile(
     r"bmp|fig|json|xml|ya?ml|ini|log|bak|lnk|py|ipynb|m|tdms_index)",
     re.IGNORECASE,
 )
+_BESIDE_A_REPORT = "tables", "diagnosis.csv", "plant.csv", "recordings.csv"
 _SEVERITY = re.compile(
     r"(?P<size>\d+(?:[.,]\d+)?)[ _]?(?:(?P<unit>mm|um|in|mil|deg|%)(?:ch|ches|s)?)?"
 )
@@ -28,8 +29,10 @@ def recordings_under(folder: Path) -> list[Path]:
     """The files in a folder, at any depth, but for documents, pictures, reports and models."""
     files = files_under(folder)
     ours = {path.parent for path in files if path.name == "jaxbearing-model.json"}
-    ours |= {path.with_name("tables") for path in files if path.name == "report.html"}
-    return [p for p in files if not _DOCUMENT.fullmatch(p.name) and ours.isdisjoint(p.parents)]
+    pages = [path for path in files if path.name == "report.html"]
+    ours |= {page.with_name(name) for page in pages for name in _BESIDE_A_REPORT}
+    others = (path for path in files if ours.isdisjoint([path, *path.parents]))
+    return [path for path in others if not _DOCUMENT.fullmatch(path.name)]
 
 
 def rows_in(folder: Path) -> list[Row]:

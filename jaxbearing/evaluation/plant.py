@@ -57,7 +57,8 @@ class Point:
     @property
     def name(self) -> str:
         first = self.measurements[0]
-        return ", ".join(filter(None, [first.machine, first.point])) or first.file
+        unnamed = first.file if len(self.measurements) == 1 else "all recordings"
+        return ", ".join(filter(None, [first.machine, first.point])) or unnamed
 
     @cached_property
     def history(self) -> list[Measurement]:

@@ -2,17 +2,20 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from jaxtyping import Float, Real
 
+from jaxbearing.errors import InputError
 from jaxbearing.signal.welch import averaged_power
 
 VELOCITY_BAND = (10.0, 1000.0)  # Hz, as is usual for machines of 600 rpm and more
 _BLOCK_SECONDS = 2.0
 _ACCELERATIONS = {"g": 9.80665, "mg": 9.80665e-3, "m/s2": 1.0, "mm/s2": 1e-3, "in/s2": 0.0254}
-_VELOCITIES = {"m/s": 1.0, "mm/s": 1e-3, "in/s": 0.0254, "ips": 0.0254}
+_VELOCITIES = {"m/s": 1.0, "mm/s": 1e-3, "in/s": 0.0254}
 UNITS = (*_ACCELERATIONS, *_VELOCITIES)
+_SPELLINGS = {"gs": "g", "m/s/s": "m/s2", "ms-2": "m/s2", "ips": "in/s", "-": "", "eu": ""}
 
 
 class Levels(NamedTuple):
@@ -28,9 +31,19 @@ def known_unit(unit: str | None) -> str | None:
     >>> known_unit("[m/s²]"), known_unit("G"), known_unit("V")
     ('m/s2', 'g', None)
     """
-    name = re.sub(r"[\s^*()\[\]']", "", (unit or "").lower()).replace("²", "2").replace("sec", "s")
-    name = {"gs": "g", "m/s/s": "m/s2", "ms-2": "m/s2"}.get(name, name)
+    name = _plain(unit)
     return name if name in UNITS else None
+
+
+def settle_unit(stated: str | None, given: str | None) -> str | None:
+    """The unit of a file's samples, where the file or the user or both have named it.
+
+    >>> settle_unit("G", "g"), settle_unit("-", "g"), settle_unit("V", None)
+    ('g', 'g', 'V')
+    """
+    if given and _plain(stated) not in ("", _plain(given)):
+        raise InputError(f"it states the unit {stated}, but {given} was given. Give no unit.")
+    return given or stated
 
 
 def measure_levels(
@@ -52,6 +65,11 @@ def measure_levels(
     return Levels(
         float(acceleration), 1000 * float(np.sqrt((power[band] / omega[band] ** 2).sum()))
     )
+
+
+def _plain(unit: str | None) -> str:
+    name = re.sub(r"[\s^*()\[\]']", "", normalize("NFKC", unit or "").lower()).replace("sec", "s")
+    return _SPELLINGS.get(name, name)
 
 
 def _power_spectrum(

@@ -41,12 +41,14 @@ def recording_table(found: Sequence[Measurement]) -> Table:
 
 
 def ranking_table(plant: Plant, *, full: bool = False) -> Table:
-    """One row a measuring point, most urgent first. A `full` one adds levels and reasons."""
-    header = ["rank", "machine", "point", "verdict", "strength", "as of", "evidence", "since"]
+    """One row a measuring point, most urgent first. A `full` one is too wide for a page."""
+    places = ["machine", "point"] if full else ["point"]
+    header = ["rank", *places, "verdict", "strength", "as of", "evidence", "since"]
     rows = []
     for rank, point in enumerate(plant.points, 1):
         latest, since = point.latest, point.since
-        row: list[Cell] = [rank, latest.machine, latest.point if latest.machine else point.name]
+        apart = [latest.machine, latest.point if latest.machine else point.name]
+        row: list[Cell] = [rank, *(apart if full else [point.name])]
         row += [latest.verdict, _strength(latest), when(latest)]
         row += [point.onset and point.onset.mode, when(since) if since else None]
         if full:

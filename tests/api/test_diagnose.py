@@ -53,6 +53,7 @@ def test_one_bad_file_is_reported_and_the_rest_are_done(tmp_path, capsys):
         (np.ones(9), {"rpm": None}, "--rpm"),
         (np.ones(9), {"rpm": -5}, "positive"),
         (np.ones(9), {"orders": None}, "--bearing"),
+        (np.ones(9), {"rpm": None, "orders": None}, "--rpm, and the bearing"),
         (np.ones(9), {"unit": "furlongs"}, "m/s2"),
         (np.ones((2, 9)), {}, "one channel"),
         (np.array([1, np.nan]), {}, "not finite"),
@@ -61,6 +62,34 @@ def test_one_bad_file_is_reported_and_the_rest_are_done(tmp_path, capsys):
 def test_bad_input_names_its_cause(source, change, message):
     with pytest.raises(InputError, match=message):
         jaxbearing.diagnose(source, **RIG | change)
+
+
+def test_a_folder_stands_for_its_recordings_and_not_for_its_report(tmp_path):
+    (tmp_path / "may").mkdir()
+    with pytest.raises(InputError, match="holds no recordings"):
+        jaxbearing.diagnose_many(tmp_path, **RIG)
+    np.save(tmp_path / "a.npy", signal())
+    np.save(tmp_path / "may" / "b.npy", signal(Fault("outer", 3)))
+    for name in "report.html", "diagnosis.csv", "README.txt":
+        (tmp_path / name).write_text("1\n2")
+    found = jaxbearing.diagnose_many(tmp_path, **RIG)
+    assert [each.verdict for each in found] == ["none", "outer"]
+
+
+@pytest.mark.parametrize(("stated", "agrees"), [("m/s²", True), ("g", False), ("mV", False)])
+def test_a_unit_never_overrides_that_of_the_file(tmp_path, stated, agrees):
+    x = signal()[:6000]
+    np.savetxt(file := tmp_path / "x.csv", x, header=f"x ({stated})", comments="", encoding="utf-8")
+    (manifest := tmp_path / "m.csv").write_text("file,unit\nx.csv,m/s2")
+    for ask in (
+        lambda: jaxbearing.diagnose(file, unit="m/s2", **RIG),
+        lambda: jaxbearing.diagnose_plant(manifest, **RIG).measurements[0],
+    ):
+        if agrees:
+            assert ask().levels.acceleration == pytest.approx(x.std(), rel=1e-4)
+        else:
+            with pytest.raises(InputError, match=rf"x\.csv: it states the unit {stated}, but m/s2"):
+                ask()
 
 
 def test_a_plant_is_ranked_and_its_onset_marked(tmp_path, capsys):
@@ -119,8 +148,8 @@ def test_cwru(real_data):
     drive = load(select(fs=12_000, end="drive end"))
     assert outcomes(drive) == (42, 0)
     assert outcomes([replace(each, rpm=0.95 * each.rpm) for each in drive])[1] == 0
-    halved = [replace(each, rpm=each.rpm / 2) for each in drive]
-    assert outcomes(halved)[1] <= 4
+    for error in 1 / 2, 2 / 3:
+        assert outcomes([replace(each, rpm=error * each.rpm) for each in drive])[1] == 0
     assert jaxbearing.diagnose(real_data / "cwru" / "105.mat", rpm=60).verdict == "unclear"
     assert outcomes(load(select(fs=12_000, end="fan end"), "fan end")) == (30, 0)
     assert outcomes(load(select(mode="healthy"))) == (0, 0)
@@ -138,6 +167,7 @@ def test_ims(real_data, tmp_path):
     (tmp_path / "m.csv").write_text("file,time\n" + "".join(f"{f},{f.name}\n" for f in files))
     rig = {"fs": 20_480, "channel": 0, "rpm": 2000, "bearing": "ZA-2115"}
     (point,) = jaxbearing.diagnose_plant(tmp_path / "m.csv", **rig).points
+    assert point.name == "all recordings"
     assert str(point.since.time) == "2004-02-16 04:32:39"
     for each in point.history:
         assert (each.verdict == "outer") == (str(each.time) > "2004-02-16 09")
