@@ -4,12 +4,10 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from rich.console import Console
-
 import jaxbearing
 from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.cli.printing import show, warn
 from jaxbearing.progress import progress_bars
-from jaxbearing.report.text import printable
 
 if TYPE_CHECKING:
     from jaxbearing.evaluation.benchmark import Benchmark
@@ -97,12 +95,9 @@ def benchmark(
 def _show(found: "Benchmark", out: Path | None) -> None:
     from jaxbearing.report.scores import score_tables, warnings
 
-    console = Console(markup=False, highlight=False, emoji=False)
     for table in score_tables(found).values():
-        console.print(table, "")
-    for note in found.notes:
-        console.print(printable(note))
-    for warning in warnings(found):
-        console.print(f"Warning: {printable(warning)}", style="bold red")
+        show(table, "")
+    show(*found.notes)
+    warn(warnings(found))
     if out is not None:
-        console.print(f"The report is in {printable(str(out))}", soft_wrap=True)
+        show(f"Report: {out / 'report.html'}")

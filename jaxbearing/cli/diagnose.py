@@ -3,10 +3,9 @@
 from json import dumps
 from pathlib import Path
 
-from rich.console import Console
-
 import jaxbearing
 from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.cli.printing import exit_on, show
 from jaxbearing.errors import InputError
 from jaxbearing.progress import progress_bars
 
@@ -22,17 +21,16 @@ def diagnose(
     """Name the fault from the physics, with no labels and no training.
 
     Args:
-        files: Recordings in any format. They need a speed (--rpm) and a bearing (--bearing or
-            --orders).
+        files: Recordings in any format, or folders of them. They need a speed (--rpm) and a
+            bearing (--bearing or --orders).
         manifest: In place of files, a table of a whole plant's recordings, with the columns
             file, machine, point, time, rpm and bearing.
-        unit: Of the samples, such as g, m/s2 or mm/s. With one, RMS levels are given too.
+        unit: Such as g, m/s2 or mm/s, for files that state none. With one, RMS levels are given.
         out: A folder for a page that shows the evidence, and for CSV files.
         json: Print one JSON document and nothing else.
     """
     if bool(files) == (manifest is not None):
         raise InputError("Name either recordings or a --manifest.")
-    from jaxbearing.report.text import printable
     from jaxbearing.report.verdicts import ranking_table, silence, verdict_table
 
     options = {**(reading or ReadingOptions()).keywords(), "unit": unit, "out": out}
@@ -48,10 +46,5 @@ def diagnose(
     if json:
         print(dumps(document))
     else:
-        console = Console(markup=False, highlight=False, emoji=False)
-        console.width = max(console.width, 120)
-        console.print(table)
-        for note in [*notes, *([f"Report: {out / 'report.html'}"] if out else [])]:
-            console.print(printable(note), soft_wrap=True)
-    if failures := [f"Error: {printable(each.reason)}" for each in found if each.failed]:
-        raise SystemExit("\n".join(failures))
+        show(table, *notes, *([f"Report: {out / 'report.html'}"] if out else []), wide=True)
+    exit_on([each.reason for each in found if each.failed])

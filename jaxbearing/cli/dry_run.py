@@ -3,13 +3,11 @@
 from json import dumps
 from typing import Any
 
-from rich.console import Console
-
+from jaxbearing.cli.printing import show
 from jaxbearing.data.sources import load_dataset
 from jaxbearing.evaluation.outline import outline
 from jaxbearing.methods.table import DEFAULT_METHOD, get_method
 from jaxbearing.report.table import Table
-from jaxbearing.report.text import printable
 
 _COUNTS = ("mode", "severity", "recordings", "conditions", "bearings")
 
@@ -44,6 +42,4 @@ def show_outline(
             for p in found["protocols"]
         ],
     )
-    console = Console(markup=False, highlight=False, emoji=False)
-    for part in classes, "", possible, *map(printable, found["notes"]):
-        console.print(part)
+    show(classes, "", possible, *found["notes"])

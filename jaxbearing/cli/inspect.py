@@ -3,10 +3,9 @@
 from json import dumps
 from pathlib import Path
 
-from rich.console import Console
-
 import jaxbearing
 from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.cli.printing import show, warn
 
 
 def inspect(
@@ -25,7 +24,6 @@ def inspect(
         json: Print one JSON document and nothing else.
     """
     from jaxbearing.report.inspection import channel_table, warnings
-    from jaxbearing.report.text import printable
 
     if out is not None:
         jaxbearing.set_up()
@@ -33,12 +31,7 @@ def inspect(
     if json:
         print(dumps(found.to_json()))
         return
-    console = Console(markup=False, highlight=False, emoji=False)
-    console.width = max(console.width, 120)  # A number is never folded over two lines.
-    console.print(channel_table(found.file, found.channels))
-    for warning in warnings(found.channels):
-        console.print(
-            printable(f"Warning: {found.file}: {warning}"), style="yellow", soft_wrap=True
-        )
+    show(channel_table(found.file, found.channels), wide=True)
+    warn([f"{found.file}: {warning}" for warning in warnings(found.channels)])
     if out is not None:
-        console.print(printable(f"Plots: {out / 'report.html'}"), soft_wrap=True)
+        show(f"Report: {out / 'report.html'}")

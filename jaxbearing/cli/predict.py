@@ -1,16 +1,13 @@
 """`jaxbearing predict`."""
 
-import sys
 from json import dumps
 from pathlib import Path
 
-from rich.console import Console
-
 import jaxbearing
 from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.cli.printing import exit_on, show
 from jaxbearing.errors import InputError
 from jaxbearing.progress import progress_bars, task
-from jaxbearing.report.text import printable
 
 
 def predict(
@@ -42,7 +39,7 @@ def predict(
                 predictions.append(loaded.predict(file, **options))
                 entries.append(predictions[-1].to_json(windows=windows and json))
             except InputError as error:
-                failures.append(f"Error: {printable(str(error))}")
+                failures.append(str(error))
                 blank = dict.fromkeys(["mode", "severity", "at_least", "confidence"])
                 entries.append({"file": file, **blank, "error": str(error)})
             report(1)
@@ -50,6 +47,5 @@ def predict(
         print(dumps(entries))
     elif predictions:
         by_window = map(window_table, predictions) if windows else ()
-        Console().print(*by_window, prediction_table(predictions))
-    if failures:
-        sys.exit("\n".join(failures))
+        show(*by_window, prediction_table(predictions))
+    exit_on(failures)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import jaxbearing
 from jaxbearing.cli.options import ReadingOptions
+from jaxbearing.cli.printing import show
 from jaxbearing.errors import InputError
 from jaxbearing.progress import progress_bars
-from jaxbearing.report.text import printable
 
 if TYPE_CHECKING:
     from jaxbearing.methods.model import Model
@@ -68,7 +68,7 @@ def train(
     if json:
         print(dumps({"model": str(out)} | model.to_json()))
     else:
-        print(*map(printable, _lines(model, out)), sep="\n")
+        show(*_lines(model, out))
 
 
 def _lines(model: "Model", out: Path) -> Iterator[str]:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from jaxbearing.data.recording import window_length
+from jaxbearing.report.builder import PAGE
 from jaxbearing.report.inspection import ChannelSummary, channel_table, warnings
 from jaxbearing.report.page import Block, Image, Note, Page, Section
 from jaxbearing.report.signals import plot_energy_matrix, plot_spectrum, plot_waveform
@@ -32,7 +33,7 @@ def inspection_files(
         image = _plots(channel, values)
         figures[f"channel-{channel.position}-{slug(channel.name)}.png"] = image.png
         sections.append(Section(f"Channel {channel.name}", [image]))
-    return {"report.html": Page("Inspection", sections, subtitle=source).to_html(), **figures}
+    return {PAGE: Page("Inspection", sections, subtitle=source).to_html(), **figures}
 
 
 def _plots(channel: ChannelSummary, samples: np.ndarray) -> Image:
