@@ -54,7 +54,7 @@ def score_table(results: Sequence[Result], title: str = "Scores") -> Table:
     }
     over = f"Mean ± SD over {_splits(results)} splits" if _splits(results) > 1 else "One split"
     caption = f"{over}, in %. Accuracy is class-balanced. {noise_protocol(results)}"
-    return _filled(title, columns, caption)
+    return _filled(title, columns, caption + _unequal_windows(results))
 
 
 def head_table(results: Sequence[Result], title: str = "Mode and severity") -> Table:
@@ -142,6 +142,16 @@ def divergence_warnings(results: Sequence[Result]) -> list[str]:
         for name, result in zip(distinguish(results), results, strict=True)
         if result.diverged
     ]
+
+
+def _unequal_windows(results: Sequence[Result]) -> str:
+    """A longer window is easier to classify and leaves fewer to test, which a reader must know."""
+    lengths: dict[str, dict[str, int]] = defaultdict(dict)
+    for result in results:
+        lengths[result.protocol][result.method] = result.windows["length"]
+    unequal = (each for each in lengths.values() if len(set(each.values())) > 1)
+    listed = dict.fromkeys(f"{n:,} for {method}" for each in unequal for method, n in each.items())
+    return f" Samples in a window: {'; '.join(listed)}." if listed else ""
 
 
 def _filled(title: str, columns: Mapping[str, Sequence[str]], caption: str) -> Table:

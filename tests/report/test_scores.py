@@ -83,3 +83,9 @@ def test_a_finding_that_data_sets_share_is_listed_once():
         ("all", "length", "no", "Alike."),
         ("B", "loudness", "YES", "Apart."),
     ]
+
+
+def test_the_scores_say_when_methods_had_different_windows(make_result):
+    short, long = make_result("a", [0.9]), make_result("b", [1.0], windows={"length": 8192})
+    assert score_table([short, long]).caption.endswith("window: 1,024 for a; 8,192 for b.")
+    assert "window" not in score_table([short, make_result("b", [1.0])]).caption
