@@ -10,6 +10,7 @@ from jaxtyping import ArrayLike, Float, Int
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.recording import DEFAULT_SECONDS, window_length
 from jaxbearing.data.windows import Places, Spans, Windows
+from jaxbearing.errors import InputError
 
 if TYPE_CHECKING:
     from jaxbearing.methods.extraction import Noise
@@ -109,6 +110,18 @@ class Method:
     needs_orders: bool = False
     fallback: Features | None = None
     any_rig: bool = False
+
+    def __post_init__(self) -> None:
+        if not callable(self.features):
+            raise InputError(
+                f"The features of {self.name} must be a function of the windows, such as "
+                'get_method("ahdcnn").features.'
+            )
+        if not hasattr(self.learner, "logits"):
+            raise InputError(
+                f"{self.name} has no learner. Put a Flax module in Network(...), or a "
+                "scikit-learn classifier in Estimator(...)."
+            )
 
     def suited_to(self, dataset: Dataset) -> "Method":
         """Itself, or its fallback for all recordings if any lacks the rpm or the fault orders."""

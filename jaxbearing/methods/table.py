@@ -1,5 +1,6 @@
 """The named methods. Each entry is a function that returns a `Method`."""
 
+from jaxbearing.errors import InputError
 from jaxbearing.lazy import look_up
 from jaxbearing.methods.method import Method
 
@@ -24,4 +25,8 @@ DEFAULT_METHOD = "robust"
 
 def get_method(method: str | Method) -> Method:
     """A named method, to use as it is or to change with `dataclasses.replace`."""
-    return method if isinstance(method, Method) else look_up(METHODS, method, "method")()
+    if isinstance(method, Method):
+        return method
+    if not isinstance(method, str):
+        raise InputError("A method is a name, or Method(name, features, Network(YourModule)).")
+    return look_up(METHODS, method, "method")()
