@@ -1,1 +1,5 @@
-"""Speed beside the fastest other libraries, measured in the same run."""
+"""Speed beside the peers. `python -m benchmarks` runs them all."""
+
+import os
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # Several processes share a GPU.

@@ -7,5 +7,5 @@ name it, as in `python -m benchmarks.transforms`.
 import subprocess
 import sys
 
-for name in ("ahdcnn", "transforms", "multipath", "wdcnn", "prediction", "readers"):
+for name in ("ahdcnn", "training", "transforms", "prediction", "diagnosis", "readers", "start"):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -3,20 +3,23 @@
 Both sides train the same networks on the same splits, for 150 epochs in batches of 10. Every
 PyTorch arrangement is tried for a few epochs, and the fastest then does the whole job. Ours is
 timed from the command line to the printed table. PyTorch is handed its features ready-made, and
-finds its own compile cache warm.
+finds its own compile cache warm. The data is CWRU's if `JAXBEARING_DATA` is set, else simulated.
 """
 
 import os
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
 import jaxbearing
 from benchmarks.timing import Row, fastest, print_table, time_process
+from benchmarks.workers import WORKERS, ask_each, describe
 from jaxbearing.data.protocols import divide
 from jaxbearing.data.windows import place_windows
 from jaxbearing.methods.extraction import extract
@@ -24,51 +27,57 @@ from jaxbearing.methods.hierarchy import choose_heads
 from jaxbearing.models.energy_cnn import EnergyCNN
 
 SPLITS, WINDOW, TRIAL_EPOCHS = 20, 1024, 3
-CORES = os.cpu_count() or 1
-COMMAND = "benchmark cwru-paper --condition 0 --method ahdcnn --protocol random --splits 20"
-FORMS = ("single", "single+compile", "vmap", "grouped", "grouped+compile")
+DATA, CONDITION = ("cwru-paper", 0) if "JAXBEARING_DATA" in os.environ else ("simulated", 1800)
+OPTIONS = {"condition": CONDITION, "method": "ahdcnn", "protocol": "random", "splits": SPLITS}
+COMMAND = ["-m", "jaxbearing", "benchmark", DATA, *(f"--{k}={v}" for k, v in OPTIONS.items())]
+SCRIPT = f"import jaxbearing; jaxbearing.set_up(); jaxbearing.benchmark({DATA!r}, **{OPTIONS})"
+JOBS = {
+    "command, cache cold": COMMAND,
+    "command": COMMAND,
+    "Python": ["-c", SCRIPT],
+    "command in bfloat16, cache cold": [*COMMAND, "--precision=bfloat16"],
+    "command in bfloat16": [*COMMAND, "--precision=bfloat16"],
+}
+FORMS = ("single+last", "single+last+compile", "vmap", "grouped", "grouped+compile")
 
 
-def rows() -> list[Row]:
+def rows() -> Iterator[Row]:
     """The whole process with a cold and a warm compile cache, beside PyTorch's fastest."""
     epochs = jaxbearing.get_method("ahdcnn").learner.epochs
     with TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "jaxbearing", *COMMAND.split()]
-        env = os.environ | {"JAX_COMPILATION_CACHE_DIR": str(Path(folder) / "xla")}
-        cold, warm = time_process(command, env), time_process(command, env)
-
         job, estimates = write_job(Path(folder)), {}
-        for arrangement in [*((form, CORES) for form in FORMS), ("single", 1), ("grouped", 1)]:
-            outputs = run_torch(job, *arrangement, TRIAL_EPOCHS)
-            estimates[arrangement] = epochs * max(output["epoch_seconds"] for output in outputs)
-            print(f"{describe(*arrangement)}: about {estimates[arrangement]:.0f} s", flush=True)
-        best, _ = fastest(estimates)
-        began = time.perf_counter()
-        outputs = run_torch(job, *best, epochs)
-        seconds = time.perf_counter() - began
-        print(f"PyTorch's overall accuracy: {100 * accuracy(job, outputs):.2f}%", flush=True)
-    return [
-        Row(
-            f"A-HDCNN, 20 splits, {cache}", ours.seconds, describe(*best), seconds, ours.peak_memory
-        )
-        for cache, ours in (("cache warm", warm), ("cache cold", cold))
-    ]
+        ways = [(form, max(WORKERS)) for form in (*FORMS, "grouped+bfloat16")]
+        for way in dict.fromkeys([*ways, ("single+last", 1), ("grouped", 1)]):
+            answers = run_torch(job, *way, TRIAL_EPOCHS)
+            estimates[way] = epochs * max(answer["epoch_seconds"] for answer in answers)
+            print(f"{describe(*way)}: about {estimates[way]:.0f} s", flush=True)
 
+        @cache
+        def in_full(form: str, workers: int) -> tuple[str, float]:
+            began, answers = time.perf_counter(), run_torch(job, form, workers, epochs)
+            seconds = time.perf_counter() - began
+            print(f"{describe(form, workers)}: {accuracy(job, answers):.2%} right", flush=True)
+            return describe(form, workers), seconds
 
-def describe(form: str, workers: int) -> str:
-    return f"PyTorch {form}, {'a process per core' if workers > 1 else 'threads'}"
+        env = os.environ | {"JAX_COMPILATION_CACHE_DIR": str(Path(folder) / "xla")}
+        for name, arguments in JOBS.items():
+            fair = {
+                w: s for w, s in estimates.items() if "bfloat16" in name or "bfloat16" not in w[0]
+            }
+            ours, peer = time_process([sys.executable, *arguments], env), in_full(*fastest(fair)[0])
+            yield Row(f"ahdcnn on {DATA}, {name}", ours.seconds, *peer, ours.peak_memory)
 
 
 def write_job(folder: Path) -> Path:
     """Each head's standardised training and test windows, with the splits along axis 1."""
     method = jaxbearing.get_method("ahdcnn")
-    dataset = jaxbearing.load_dataset("cwru-paper", conditions=[0])
+    dataset = jaxbearing.load_dataset(DATA, conditions=[CONDITION])
     splits = divide("random", dataset, WINDOW, SPLITS, seed=0).splits
 
     def side(spans: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         places = [place_windows(each, WINDOW) for each in spans]
         features = [extract(method, dataset.recordings, each, WINDOW) for each in places]
-        return np.stack(features, axis=1), dataset.targets[places[0][:, 0]]
+        return np.stack(features, axis=1)[:, :, None], dataset.targets[places[0][:, 0]]
 
     x, y = side([split.train for split in splits])
     test, truth = side([split.tests[0] for split in splits])
@@ -76,7 +85,7 @@ def write_job(folder: Path) -> Path:
     arrays = {}
     for name, output_of in heads:
         mine = x[output_of[y] >= 0]
-        mean, spread = (f(mine, axis=(0, 2, 3), keepdims=True) for f in (np.mean, np.std))
+        mean, spread = (f(mine, axis=(0, 2, 3, 4), keepdims=True) for f in (np.mean, np.std))
         arrays |= {
             f"{name}/x": EnergyCNN.input_gain * (mine - mean) / spread,
             f"{name}/y": np.tile(output_of[y][output_of[y] >= 0, None], SPLITS),
@@ -88,25 +97,19 @@ def write_job(folder: Path) -> Path:
     return folder / "job.npz"
 
 
-def run_torch(job: Path, form: str, workers: int, epochs: int) -> list[dict[str, np.ndarray]]:
+def run_torch(job: Path, form: str, workers: int, epochs: int) -> list[Any]:
     """Share the splits among worker processes, and collect what each found."""
-
-    def work(worker: int) -> dict[str, np.ndarray]:
-        out = job.with_name(f"worker{worker}.npz")
-        arguments = map(str, (job, form, epochs, worker, workers, SPLITS, out))
-        time_process([sys.executable, "-m", "benchmarks.ahdcnn_torch", *arguments])
-        return dict(np.load(out))
-
-    with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(work, range(min(workers, SPLITS))))
+    workers = min(workers, SPLITS)
+    return ask_each("ahdcnn_torch", [(job, form, epochs, n, workers) for n in range(workers)])
 
 
-def accuracy(job: Path, outputs: list[dict[str, np.ndarray]]) -> float:
+def accuracy(job: Path, answers: list[Any]) -> float:
     """The share of test windows that every head with a say got right."""
     arrays, right = np.load(job), np.array(True)
     for head in arrays["heads"]:
         truth = arrays[f"{head}/truth"][:, None]
-        right = right & ((np.hstack([output[head] for output in outputs]) == truth) | (truth < 0))
+        verdicts = np.hstack([answer["verdicts"][head] for answer in answers])
+        right = right & ((verdicts == truth) | (truth < 0))
     return float(right.mean())
 
 

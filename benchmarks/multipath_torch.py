@@ -1,4 +1,4 @@
-"""The multi-path network in PyTorch, for `benchmarks.epochs_torch`."""
+"""The multi-path network in PyTorch."""
 
 import torch
 from torch import nn
@@ -41,8 +41,9 @@ class Branch(nn.Module):
 class MultiPath(nn.Module):
     """The layers of `jaxbearing.models.multipath.MultiPath`."""
 
-    def __init__(self, side: int, channels: int, classes: int) -> None:
+    def __init__(self, shape: tuple[int, ...], classes: int) -> None:
         super().__init__()
+        channels, side, _ = shape
         self.paths = nn.ModuleList(Branch(size, side, channels) for size in KERNEL_SIZES)
         self.dense = nn.Linear(len(KERNEL_SIZES) * WIDTHS[-1] * (side >> len(WIDTHS)), HIDDEN)
         self.sum = nn.Linear(channels * side, HIDDEN, bias=False)
@@ -51,9 +52,3 @@ class MultiPath(nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         hidden = self.dense(torch.cat([path(x) for path in self.paths], 1))
         return self.output(hidden.add(self.sum(x.mean(3).flatten(1)), alpha=SUM_GAIN).relu_())
-
-
-def build(shape: list[int], classes: int) -> tuple[nn.Module, torch.Tensor]:
-    """The network, and random images."""
-    count, side, _, channels = shape
-    return MultiPath(side, channels, classes), torch.randn(count, channels, side, side)

@@ -13,13 +13,18 @@ from rich.text import Text
 
 
 class Row(NamedTuple):
-    """One job: our seconds, the fastest peer's, and our peak memory in bytes."""
+    """One job: our seconds, the fastest peer's, and our peak memory in bytes.
+
+    Attributes:
+        share: Our useful operations per second, over the device's rate for large matrix products.
+    """
 
     name: str
     ours: float
     peer_name: str = ""
     peer: float | None = None
     peak_memory: int | None = None
+    share: float | None = None
 
     @property
     def ratio(self) -> float | None:
@@ -71,10 +76,9 @@ def time_process(command: Sequence[str], env: Mapping[str, str] | None = None) -
 
 def print_table(rows: Iterable[Row]) -> None:
     """Print each job beside its peer."""
-    ours, peer, ratio, memory = (
-        Column(title, justify="right") for title in ("ours", "peer", "ratio", "peak memory")
-    )
-    table = Table("job", ours, "fastest peer", peer, ratio, memory, box=None)
+    titles = "ours", "peer", "ratio", "peak memory", "of peak rate"
+    ours, *figures = (Column(title, justify="right") for title in titles)
+    table = Table("job", ours, "fastest peer", *figures, box=None)
     for row in rows:
         table.add_row(
             Text(row.name),
@@ -83,9 +87,10 @@ def print_table(rows: Iterable[Row]) -> None:
             "" if row.peer is None else _duration(row.peer),
             "" if row.ratio is None else f"{row.ratio:.1f}x",
             "" if row.peak_memory is None else f"{row.peak_memory / 1e6:.0f} MB",
+            "" if row.share is None else f"{row.share:.0%}",
         )
     console = Console()
-    console.width = console.width if console.is_terminal else 140
+    console.width = console.width if console.is_terminal else 170
     console.print(table)
 
 
