@@ -62,6 +62,12 @@ def spans_of(places: Places, window: int) -> Spans:
     return np.column_stack([places, places[:, 1] + window])
 
 
+def without_offset(cut: np.ndarray) -> Float[np.ndarray, "n length"]:
+    """Each row minus its mean. Only then is it rounded to float32."""
+    cut = cut.astype(np.promote_types(cut.dtype, np.float32), copy=False)
+    return (cut - cut.sum(axis=1, keepdims=True) / cut.shape[1]).astype(np.float32, copy=False)
+
+
 def cut_windows(recordings: Sequence[Recording], places: Places, window: int) -> Windows:
     """Copy windows out of their recordings, and take away each one's mean."""
     samples = np.empty((len(places), window), np.float32)
@@ -70,8 +76,6 @@ def cut_windows(recordings: Sequence[Recording], places: Places, window: int) ->
     for index in np.unique(places[:, 0]):
         recording, mine = recordings[index], places[:, 0] == index
         stored = np.lib.stride_tricks.sliding_window_view(recording.samples, window)
-        cut = stored[places[mine, 1]]
-        cut = cut.astype(np.promote_types(cut.dtype, np.float32), copy=False)
-        samples[mine] = cut - cut.mean(axis=1, keepdims=True)
+        samples[mine] = without_offset(stored[places[mine, 1]])
         rpm[mine], orders[mine] = recording.rpm or np.nan, recording.orders or np.nan
     return Windows(samples, rpm, orders, float(recordings[0].fs))

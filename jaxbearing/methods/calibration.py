@@ -25,7 +25,8 @@ class Calibration(NamedTuple):
 
     def modes(self, joint: LogProbabilities, classes: Sequence[Label]) -> np.ndarray:
         """Each window's probability of each mode."""
-        return np.exp(log_softmax(mode_log_probabilities(joint, classes) / self.mode))
+        xp = joint.__array_namespace__()
+        return xp.exp(log_softmax(mode_log_probabilities(joint, classes) / self.mode))
 
     def severities(
         self, joint: LogProbabilities, classes: Sequence[Label], mode: np.ndarray

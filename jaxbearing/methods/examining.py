@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import cast
 
 import numpy as np
 
 from jaxbearing.data.recording import Recording
-from jaxbearing.data.windows import Places, cut_windows
+from jaxbearing.data.windows import Places, Windows, cut_windows
 from jaxbearing.methods.calibration import Calibration
 from jaxbearing.methods.chunks import in_threads
 from jaxbearing.methods.extraction import SAMPLES_PER_CHUNK, extract
@@ -37,6 +38,13 @@ def examine(
     return joint, familiar
 
 
+def usable(windows: Windows, features: np.ndarray) -> np.ndarray:
+    """Whether each window varies and has finite features. The arrays are NumPy's or JAX's."""
+    samples = cast(np.ndarray, windows.samples)
+    finite = abs(features.reshape(len(features), -1)) < np.inf
+    return (samples != samples[:, :1]).any(axis=1) & finite.all(axis=1)
+
+
 def _measure_all(
     classifier: Classifier, recordings: Sequence[Recording], places: Places, window: int
 ) -> tuple[LogProbabilities, Signatures]:
@@ -58,11 +66,11 @@ def _measure_all(
 def _measure(
     classifier: Classifier, recordings: Sequence[Recording], places: Places, window: int
 ) -> tuple[LogProbabilities, Signatures]:
-    """The signature is NaN for a window that is constant or has no finite features."""
+    """The signature is NaN for a window that is not `usable`."""
     method, windows = classifier.method, cut_windows(recordings, places, window)
     features = extract(method, recordings, places, window)
     flat = features.reshape(len(places), -1)
-    alive = (np.ptp(windows.samples, axis=1) > 0) & np.isfinite(flat).all(axis=1)
+    alive = usable(windows, features)
     flat[~alive] = 0
     signatures = flat if method.any_rig else band_levels(windows)
     return classifier.log_probabilities(features), np.where(alive[:, None], signatures, np.nan)

@@ -45,8 +45,7 @@ def extract(
     noise: Noise | None = None,
 ) -> np.ndarray:
     """The features of each window. A window gets the same noise whichever method asks."""
-    if method.needs_orders:
-        _require_orders(method, recordings)
+    require_orders(method, recordings)
 
     def features(places: Places) -> ArrayLike:
         windows = cut_windows(recordings, places, window)
@@ -77,9 +76,10 @@ def _add_noise(
     return jax.vmap(one)(samples, places)
 
 
-def _require_orders(method: Method, recordings: Sequence[Recording]) -> None:
+def require_orders(method: Method, recordings: Sequence[Recording]) -> None:
+    """Refuse a recording with no rpm or no fault orders, if the method needs those."""
     for recording in recordings:
-        if recording.rpm is None or recording.orders is None:
+        if method.needs_orders and (recording.rpm is None or recording.orders is None):
             raise InputError(
                 f"{recording.source}: the method {method.name} needs the shaft speed and the fault "
                 "orders. Give --rpm and --bearing (or --orders), or those columns in the manifest."

@@ -46,9 +46,13 @@ class Familiarity(NamedTuple):
 
     def admits(self, block: Signatures, mode: int) -> bool:
         """Whether a block's windows resemble `mode`. The fewer they are, the less is asked."""
-        mine = self.modes == mode
-        squares = ((self.centres[mine] - block.mean(axis=0)) ** 2).mean(axis=1)
-        return bool((squares <= self.radii[mine] ** 2 + self.allowances[mine] / len(block)).any())
+        return mode in self.resembled(block)
+
+    def resembled(self, block: Signatures) -> list[int]:
+        """The mode of each training block that vouches for this one."""
+        gaps = self.centres - block.sum(axis=0) / len(block)
+        squares = np.vecdot(gaps, gaps) / gaps.shape[1]
+        return self.modes[squares <= self.radii**2 + self.allowances / len(block)].tolist()
 
 
 def learn_familiarity(

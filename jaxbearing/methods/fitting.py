@@ -9,7 +9,7 @@ import numpy as np
 from jaxbearing.data.dataset import Dataset, Label
 from jaxbearing.data.windows import Spans, place_windows
 from jaxbearing.methods.extraction import Noise, distinct, extract
-from jaxbearing.methods.hierarchy import Head, LogProbabilities, choose_heads, log_softmax
+from jaxbearing.methods.hierarchy import Head, LogProbabilities, choose_heads
 from jaxbearing.methods.method import Learned, Method, Scaler, Table, Task
 
 UNSEEN = -1e4  # the log-probability of a class that training did not have
@@ -46,13 +46,17 @@ class Classifier:
         """Whether any of its runs diverged."""
         return any(fitted.learned.diverged for fitted in self.heads)
 
+    @property
+    def prior(self) -> LogProbabilities:
+        """One row, to which the heads add what they say."""
+        return np.where(self.seen, 0.0, UNSEEN)[None]
+
     def log_probabilities(self, features: np.ndarray) -> LogProbabilities:
         """Each class's, from all the heads that have a say in it."""
-        joint = np.tile(np.where(self.seen, 0.0, UNSEEN), (len(features), 1))
+        joint = self.prior.repeat(len(features), axis=0)
         for head, scaler, learned in self.heads:
             logits = self.method.learner.logits(learned.state, scaler(features), head.outputs)
-            asked = head.output_of >= 0
-            joint[:, asked] += log_softmax(logits.astype(float))[:, head.output_of[asked]]
+            joint += head.say(logits)
         return joint
 
 

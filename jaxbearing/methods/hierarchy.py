@@ -1,4 +1,7 @@
-"""Mode first, then severity: the heads that share the work, and how their answers combine."""
+"""Mode first, then severity: the heads that share the work, and how their answers combine.
+
+What takes log-probabilities works on NumPy arrays, and on JAX arrays inside a compiled program.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,6 +23,11 @@ class Head(NamedTuple):
     @property
     def outputs(self) -> int:
         return int(self.output_of.max()) + 1
+
+    def say(self, logits: np.ndarray) -> LogProbabilities:
+        """What its answer adds to each class's log-probability."""
+        xp, answer = logits.__array_namespace__(), log_softmax(logits.astype(float))
+        return xp.where(self.output_of[None] >= 0, answer[:, self.output_of], 0)
 
 
 def modes_of(classes: Sequence[Label]) -> tuple[list[str], Int[np.ndarray, " classes"]]:
@@ -46,20 +54,20 @@ def choose_heads(classes: Sequence[Label], seen: np.ndarray, *, hierarchical: bo
 
 def log_softmax(logits: np.ndarray) -> np.ndarray:
     """Rows of log-probabilities that sum to 1."""
-    return logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
+    return logits - logits.__array_namespace__().logaddexp.reduce(logits, axis=1, keepdims=True)
 
 
 def mode_log_probabilities(joint: LogProbabilities, classes: Sequence[Label]) -> np.ndarray:
     """Each mode's log-probability, in the order of `modes_of`."""
-    modes, mode_of = modes_of(classes)
-    columns = [np.logaddexp.reduce(joint[:, mode_of == mode], axis=1) for mode in range(len(modes))]
-    return np.column_stack(columns)
+    xp, (modes, mode_of) = joint.__array_namespace__(), modes_of(classes)
+    columns = [xp.logaddexp.reduce(joint[:, mode_of == mode], axis=1) for mode in range(len(modes))]
+    return xp.column_stack(columns)
 
 
 def given_mode(joint: LogProbabilities, classes: Sequence[Label], mode: np.ndarray) -> np.ndarray:
     """Each class's log-probability once every window has been sent to one mode's head."""
-    _, mode_of = modes_of(classes)
-    return log_softmax(np.where(mode_of == mode[:, None], joint, -np.inf))
+    xp, (_, mode_of) = joint.__array_namespace__(), modes_of(classes)
+    return log_softmax(xp.where(mode_of[None] == mode[:, None], joint, -np.inf))
 
 
 def route(joint: LogProbabilities, classes: Sequence[Label]) -> LogProbabilities:
@@ -69,8 +77,9 @@ def route(joint: LogProbabilities, classes: Sequence[Label]) -> LogProbabilities
 
 def expected_severity(routed: LogProbabilities, classes: Sequence[Label]) -> np.ndarray:
     """Equation 10: a mode's severities, weighted by their probabilities. NaN if it has none."""
-    known = np.array([label.severity is not None for label in classes])
-    weights = np.exp(routed) * known
+    xp = routed.__array_namespace__()
+    known = xp.asarray([label.severity is not None for label in classes])
+    weights = xp.exp(routed) * known[None]
     total = weights.sum(axis=1)
-    weighted = weights @ np.array([label.severity or 0.0 for label in classes])
-    return np.where(known[routed.argmax(axis=1)], weighted / np.maximum(total, 1e-30), np.nan)
+    weighted = (weights * np.array([[label.severity or 0.0 for label in classes]])).sum(axis=1)
+    return xp.where(known[routed.argmax(axis=1)], weighted / xp.maximum(total, 1e-30), np.nan)

@@ -2,9 +2,13 @@
 
 import math
 import os
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
+
+import numpy as np
 
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.dataset import Label
@@ -21,6 +25,7 @@ from jaxbearing.methods.fitting import Classifier
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.packing import pack, unpack
 from jaxbearing.methods.prediction import Evidence, Prediction
+from jaxbearing.methods.streaming import Stream
 from jaxbearing.physics.geometry import FaultOrders
 
 RATE_TOLERANCE = 0.01
@@ -86,11 +91,20 @@ class Model:
     ) -> Prediction:
         """Name the fault in a file, a recording or an array of samples.
 
+        This is also the call for a stream. For one window in memory, a method that is JAX
+        throughout runs as one program, which the first call compiles.
+
         Args:
             fs, channel, rpm, orders: As for `read`. An array needs `fs`.
         """
-        given = as_recording(signal, fs=fs, channel=channel, rpm=rpm, orders=orders)
-        recording, window = self._prepare(given)
+        if fs == self.fs and channel is rpm is orders is None and self._is_ready(signal):
+            recording, window = Recording(signal, self.fs), self.window
+        else:
+            given = as_recording(signal, fs=fs, channel=channel, rpm=rpm, orders=orders)
+            recording, window = self._prepare(given)
+        lone = len(recording.samples) < 2 * window and not isinstance(signal, str | os.PathLike)
+        if lone and (stream := self._stream(window, recording.fs)).compiles:
+            return stream.predict(recording)
         places = place_windows(whole([recording], [0]), window)
         joint, familiar = examine(self.classifier, self.familiarity, [recording], places, window)
         evidence = Evidence(joint, familiar, self.classes, self.calibration)
@@ -127,6 +141,19 @@ class Model:
                 tuple(HeldOut(**each) for each in settings["held_out"]),
                 tuple(settings["notes"]),
             )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Compiled programs can be neither pickled nor copied."""
+        return {name: value for name, value in vars(self).items() if name != "_stream"}
+
+    @cached_property
+    def _stream(self) -> Callable[[int, float], Stream]:
+        return cache(partial(Stream, self.classifier, self.familiarity, self.calibration))
+
+    def _is_ready(self, signal: Signal) -> TypeGuard[np.ndarray]:
+        """Whether it is one window of finite numbers, which needs no more checks than these."""
+        plain = type(signal) is np.ndarray and signal.dtype.kind in "iuf"
+        return plain and signal.shape == (self.window,) and bool(np.isfinite(signal).all())
 
     def _prepare(self, recording: Recording) -> tuple[Recording, int]:
         """The recording at the model's rate, and the window to cut from it.

@@ -122,6 +122,11 @@ def stack(trees: Sequence[Any]) -> Any:
     return jax.tree.map(lambda *leaves: np.stack(leaves), *trees)
 
 
+def applying(module: nn.Module) -> Callable[..., Any]:
+    """`(state, features) -> logits`, as the module works once it is trained."""
+    return partial(module.apply, **mode_arguments(module, training=False))
+
+
 def _in_whole_blocks(features: np.ndarray) -> np.ndarray:
     """Add rows that no run reads, so that tables of different lengths share a compiled program."""
     spare = -len(features) % max(1, VALUES_PER_BLOCK // features[0].size)
@@ -130,6 +135,4 @@ def _in_whole_blocks(features: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def _forward(make: Callable[[int], nn.Module], outputs: int) -> Callable[..., Any]:
-    module = make(outputs)
-    apply = partial(module.apply, **mode_arguments(module, training=False))
-    return compile_for(jax.local_devices()[0], apply)
+    return compile_for(jax.local_devices()[0], applying(make(outputs)))

@@ -1,5 +1,6 @@
 """What a model says about a recording, and about each of its windows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -11,6 +12,15 @@ from jaxbearing.methods.calibration import Calibration
 from jaxbearing.methods.hierarchy import LogProbabilities, expected_severity, modes_of
 
 UNKNOWN = "unknown"
+
+
+class Verdicts(NamedTuple):
+    """An entry for each window, as if all were familiar. `mode` is a position in `modes_of`."""
+
+    mode: np.ndarray
+    severity: np.ndarray
+    at_least: np.ndarray
+    confidence: np.ndarray
 
 
 class WindowPredictions(NamedTuple):
@@ -48,6 +58,20 @@ class Prediction:
     confidence: float
     windows: WindowPredictions = field(repr=False, compare=False)
 
+    @classmethod
+    def of_window(
+        cls,
+        file: str,
+        mode: str = UNKNOWN,
+        severity: float = math.nan,
+        at_least: bool = False,
+        confidence: float = 0.0,
+    ) -> "Prediction":
+        """That of a recording with one window, which by default is unfamiliar."""
+        columns = (np.array([value]) for value in (0.0, mode, severity, at_least, confidence))
+        known = None if math.isnan(severity) else severity
+        return cls(file, mode, known, at_least, confidence, WindowPredictions(*columns))
+
     def to_json(self, *, windows: bool = False) -> dict[str, Any]:
         """What `predict --json` prints for one file."""
         values = {name: value for name, value in vars(self).items() if name != "windows"}
@@ -66,14 +90,14 @@ class Evidence:
     def prediction(self, file: str, seconds: float) -> Prediction:
         """Pool the familiar windows, each `seconds` long, unless they are too few."""
         chances = self.calibration.modes(self.joint, self.classes) * self.familiar[:, None]
-        windows = self._by_window(chances, seconds)
+        windows = self._by_window(seconds)
         if self.familiar.mean() <= 0.5:
             return Prediction(file, UNKNOWN, None, False, 0.0, windows)
         mode = chances.mean(axis=0).argmax()
         routed = self.calibration.severities(self.joint, self.classes, np.full(len(chances), mode))
         pooled = np.average(np.exp(routed), axis=0, weights=chances[:, mode])
         with np.errstate(divide="ignore"):
-            (severity,), (at_least,) = self._severities(np.log(pooled)[None])
+            (severity,), (at_least,) = _severities(np.log(pooled)[None], self.classes)
         return Prediction(
             file,
             modes_of(self.classes)[0][mode],
@@ -83,19 +107,31 @@ class Evidence:
             windows,
         )
 
-    def _by_window(self, chances: np.ndarray, seconds: float) -> WindowPredictions:
-        mode = chances.argmax(axis=1)
-        routed = self.calibration.severities(self.joint, self.classes, mode)
-        severity, at_least = self._severities(routed)
+    def _by_window(self, seconds: float) -> WindowPredictions:
+        mode, severity, at_least, confidence = verdicts(self.joint, self.classes, self.calibration)
         return WindowPredictions(
             np.arange(len(mode)) * seconds,
             np.where(self.familiar, np.array(modes_of(self.classes)[0])[mode], UNKNOWN),
             np.where(self.familiar, severity, np.nan),
             self.familiar & at_least,
-            chances.max(axis=1),
+            self.familiar * confidence,
         )
 
-    def _severities(self, routed: LogProbabilities) -> tuple[np.ndarray, np.ndarray]:
-        largest = {label.mode: label for label in self.classes}  # they are sorted by severity
-        is_top = np.array([c.severity is not None and c == largest[c.mode] for c in self.classes])
-        return expected_severity(routed, self.classes), is_top[routed.argmax(axis=1)]
+
+def verdicts(
+    joint: LogProbabilities, classes: Sequence[Label], calibration: Calibration
+) -> Verdicts:
+    """Each window's likeliest mode, with its severity. The arrays are NumPy's or JAX's."""
+    chances = calibration.modes(joint, classes)
+    mode = chances.argmax(axis=1)
+    routed = calibration.severities(joint, classes, mode)
+    return Verdicts(mode, *_severities(routed, classes), chances.max(axis=1))
+
+
+def _severities(
+    routed: LogProbabilities, classes: Sequence[Label]
+) -> tuple[np.ndarray, np.ndarray]:
+    xp = routed.__array_namespace__()
+    largest = {label.mode: label for label in classes}  # they are sorted by severity
+    is_top = xp.asarray([c.severity is not None and c == largest[c.mode] for c in classes])
+    return expected_severity(routed, classes), is_top[routed.argmax(axis=1)]

@@ -3,10 +3,13 @@
 A saved model holds signatures, so a change here needs a new format version.
 """
 
+from functools import cache
+
 import numpy as np
 from jaxtyping import Float
 
 from jaxbearing.data.windows import Windows
+from jaxbearing.signal.tones import TINY, tapered_power
 
 BLOCK = 32  # windows
 BANDS = 48
@@ -22,15 +25,11 @@ def band_levels(windows: Windows) -> Signatures:
     This is NumPy, since loading a compiled program would take longer than most files do here.
     """
     samples = np.asarray(windows.samples)
-    tiny, length = np.finfo(np.float32).tiny, samples.shape[1]
-    tapered = samples / (np.abs(samples).max(axis=1, keepdims=True) + tiny)
-    tapered *= np.hanning(length).astype(np.float32)
-    bins = int(TOP * length / 2)
-    spectrum = np.fft.rfft(tapered)[:, 1 : bins + 1]
-    edges = np.unique(np.linspace(0, bins, BANDS + 1).astype(int))
-    power = np.add.reduceat(spectrum.real**2 + spectrum.imag**2, edges[:-1], axis=1)
-    power /= np.diff(edges)
-    return 10 * np.log10(power / (power.mean(axis=1, keepdims=True) + tiny) + FLOOR)
+    taper, edges, widths = _layout(samples.shape[1])
+    bins = tapered_power(samples, taper)[:, : edges[-1]]
+    power = np.add.reduceat(bins, edges[:-1], axis=1) / widths
+    mean = power.sum(axis=1, keepdims=True) / len(widths)
+    return 10 * np.log10(power / (mean + TINY) + FLOOR)
 
 
 def in_blocks(rows: np.ndarray, owners: np.ndarray) -> list[np.ndarray]:
@@ -41,3 +40,10 @@ def in_blocks(rows: np.ndarray, owners: np.ndarray) -> list[np.ndarray]:
     """
     runs = np.split(rows, np.flatnonzero(np.diff(owners)) + 1)
     return [b for run in runs if len(run) for b in np.array_split(run, len(run) // BLOCK or 1)]
+
+
+@cache
+def _layout(length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The taper, and the bands' edges and widths in bins."""
+    edges = 1 + np.unique(np.linspace(0, int(TOP * length / 2), BANDS + 1).astype(int))
+    return np.hanning(length).astype(np.float32), edges, np.diff(edges).astype(np.float32)

@@ -1,10 +1,13 @@
 """Telling hum and test signals from vibration, which always has some noise in it."""
 
+from functools import lru_cache
+
 import numpy as np
-from jaxtyping import Bool, Real
+from jaxtyping import Bool, Float, Real
 
 TONE_BINS = 64  # about eight tones under the taper
 LEAST_NOISE = 1e-6  # of the power
+TINY = np.finfo(np.float32).tiny
 
 
 def only_tones(x: Real[np.ndarray, "... n"]) -> Bool[np.ndarray, "..."]:
@@ -17,8 +20,19 @@ def only_tones(x: Real[np.ndarray, "... n"]) -> Bool[np.ndarray, "..."]:
     >>> only_tones(np.array([hum, hum + 0.01 * noise])).tolist()
     [True, False]
     """
-    scaled = x / (np.abs(x).max(-1, keepdims=True) + np.finfo(x.dtype).tiny)
-    spectrum = np.fft.rfft(scaled * np.kaiser(x.shape[-1], 12).astype(x.dtype))
-    power = np.sort(spectrum.real**2 + spectrum.imag**2)
+    power = tapered_power(x, _steep_taper(x.shape[-1], x.dtype))
+    power.sort()
     rest = power.shape[-1] - min(TONE_BINS, power.shape[-1] // 8)
     return power[..., :rest].sum(-1) <= LEAST_NOISE * power.sum(-1)
+
+
+def tapered_power(x: Real[np.ndarray, "... n"], taper: np.ndarray) -> Float[np.ndarray, "... bins"]:
+    """The power spectrum of each window, scaled to a peak of 1 so that no square overflows."""
+    tapered = x / (np.abs(x).max(-1, keepdims=True) + np.finfo(x.dtype).tiny)
+    tapered *= taper
+    return np.abs(np.fft.rfft(tapered)) ** 2
+
+
+@lru_cache(maxsize=4)
+def _steep_taper(n: int, dtype: np.dtype) -> np.ndarray:
+    return np.kaiser(n, 12).astype(dtype)

@@ -63,6 +63,7 @@ def test_a_method_fits_predicts_saves_loads_and_ignores_gain_and_offset(name, ri
     assert not classifier.diverged
     np.testing.assert_allclose(np.exp(joint).sum(axis=1), np.ones(4), rtol=1e-5)
     assert model.predict(signal).mode in ("healthy", "outer", "unknown")
+    assert model._stream(window, 12_000).compiles == isinstance(method.learner, jaxbearing.Network)
 
     model.save(tmp_path)
     loaded = jaxbearing.load(tmp_path)
