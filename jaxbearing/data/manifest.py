@@ -90,7 +90,7 @@ def _readings(path: Path, kind: formats.Format) -> Iterator[tuple[Iterable[Cells
     elif kind is formats.TEXT:
         text = read_text(path)
         for separator in sorted(",;\t|", key=text[:10_000].count, reverse=True):
-            rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+            rows = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
             yield rows, "." if separator == "," else None
 
 

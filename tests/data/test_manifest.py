@@ -79,7 +79,10 @@ def test_a_spreadsheet(manifest, tmp_path):
     for name, *cells in EXPECTED:
         sheet.append([f"runs/{name}", *cells])
     book.save(tmp_path / "list.xlsx")
-    assert summary(tmp_path / "list.xlsx") == EXPECTED
+    sheet.move_range("A1:E4", rows=2, cols=1)
+    book.save(tmp_path / "moved.xlsx")
+    assert summary(tmp_path / "list.xlsx") == summary(tmp_path / "moved.xlsx") == EXPECTED
+    assert read_manifest(tmp_path / "moved.xlsx")[0].place.endswith("row 4")
 
 
 def test_rows_need_no_mode_and_keep_their_other_columns(manifest):

@@ -51,7 +51,8 @@ def kind_of(cell: str) -> Kind:
 def split(line: str, separator: str) -> list[str]:
     """The cells of one line. The separator " " stands for any run of white space."""
     if separator == " ":
-        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|[^ \t]+', line)]
+        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|[^ \t\r]+', line)]
     if '"' not in line:
         return [cell.strip() for cell in line.split(separator)]
+    line = line.replace("\r", "")
     return [c.strip() for c in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]

@@ -1,5 +1,6 @@
 """From the bytes of a text file to its text."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
@@ -11,7 +12,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "c
 
 
 def read_text(path: Path) -> str:
-    """A file's text, with "\\n" at the end of each line."""
+    """A file's text, with "\\n" or "\\r\\n" at the end of each line."""
     # Columns of numbers look like noise to the detector, so it is not asked how tidy they are.
     decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1000).best()
     text = "\0" if decoded is None else str(decoded).rstrip("\0\x1a")
@@ -20,4 +21,5 @@ def read_text(path: Path) -> str:
             "it is neither text nor in a known binary format. "
             "Export it as CSV, WAV, MATLAB, npy, xlsx, TDMS or UFF."
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    # Rewriting every line's end would take longer than parsing the numbers.
+    return re.sub(r"\r\n?", "\n", text) if re.search(r"\r[^\r\n]", text[: 2**16]) else text

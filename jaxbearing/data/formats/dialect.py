@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from jaxbearing.data.formats.cells import GROUPED, Kind, kind_of, split
@@ -36,9 +37,11 @@ def dialect_of(sample: Sequence[str], top: Sequence[str]) -> Dialect:
         separator = min([*present, ";"], key=lambda separator: _unread(sample, separator))
     if separator == "," and _commas_are_decimal(sample, top):
         separator = ";"
-    cells = [cell for line in sample for cell in split(line, separator)]
-    numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
+    rows = [[c if kind_of(c) is Kind.NUMBER else "" for c in split(s, separator)] for s in sample]
+    numbers = [cell for row in rows for cell in row if cell]
     decimal = _decimal_mark(numbers, separator)
+    for column in zip_longest(*rows, fillvalue="") if separator != "," else ():
+        _check_not_grouped(column, decimal)
     marks = set(re.findall(r"[^\w+-]", "".join(numbers))) - {decimal}
     return Dialect(separator, decimal, min(marks, default=""))
 
@@ -98,11 +101,15 @@ def _decimal_mark(numbers: Sequence[str], separator: str) -> str:
         raise InputError("it mixes decimal points and decimal commas. Save it with one of them.")
     if certain:
         return certain.pop()
-    if separator == "," or not any("," in number for number in doubtful):
-        return "."
-    if any(re.fullmatch(r"[-+]?\d{3}", number) for number in numbers):
+    return "." if separator == "," or not any("," in number for number in doubtful) else ","
+
+
+def _check_not_grouped(column: Sequence[str], decimal: str) -> None:
+    """Beside 377, the mark in 2.362 may part thousands, unless a number shows that it does not."""
+    marked = [number for number in column if decimal in number]
+    is_doubtful = marked and all(re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", n) for n in marked)
+    if is_doubtful and any(re.fullmatch(r"[-+]?\d{3}", number) for number in column):
         raise InputError(
-            f"the comma in {doubtful[0]!r} could mark decimals or thousands. "
+            f"the mark in {marked[0]!r} could stand for decimals or for thousands. "
             "Save it without thousands marks."
         )
-    return ","

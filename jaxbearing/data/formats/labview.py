@@ -31,7 +31,7 @@ class _Segment(NamedTuple):
     def field(self, name: str) -> tuple[str, ...]:
         """The entries, one for each channel, on the header's line `name`."""
         line = re.search(rf"^{name}([\t,])(.*)", self.header, re.MULTILINE)
-        return tuple(filter(None, line[2].split(line[1]))) if line else ()
+        return tuple(filter(None, map(str.strip, line[2].split(line[1])))) if line else ()
 
     def number(self, name: str) -> float:
         """The first channel's entry, with a time of day in seconds. 0 if there is none."""

@@ -20,6 +20,7 @@ _UNIT = re.compile(
 )
 _MANGLED = re.compile(
     r"(about|approx\w*|around|ca|circa)\W{1,4}\d+([.,]\d+)?\W?\w{0,2}|over(load|range|flow)"
+    r"|[-+~<>]?\d+"
     r"|[^\w#%]{0,4}\d*[.,\uff0e]\d+(e[-+]?\d+)?\W{0,4}(m?[gv]|m?m/s\S{0,2})?",
     re.IGNORECASE,
 )
@@ -78,7 +79,8 @@ class Shape:
         if any(margin[-1:] if others else margin):  # Oscilloscopes put notes beside the first rows.
             return False
         is_midnight = self.kinds[self.columns[0]] is Kind.STAMP and re.fullmatch(BARE_DATE, first)
-        mangled = others and (is_midnight or re.search(r"\d[.,\uff0e]\d", first))
+        is_number = re.search(r"\d[.,\uff0e]\d", first) or _MANGLED.fullmatch(first)
+        mangled = others and (is_midnight or is_number)
         followed = all(kind_of(cell) in _VALUES for cell in others)
         return kind_of(first) in _VALUES or bool(mangled and followed)
 

@@ -2,18 +2,19 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from functools import partial, reduce
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError
 
 from jaxbearing.data.limits import MAX_CELLS, check_unpacked_size
 from jaxbearing.errors import InputError
 
 
-def read_sheets(path: Path, limit: int) -> dict[str, list[list[str]]]:
+def read_sheets(path: Path, limit: int) -> dict[str, Iterator[list[str]]]:
     """The rows of each sheet, from a workbook that unpacks to at most `limit` bytes."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
@@ -26,10 +27,18 @@ def read_sheets(path: Path, limit: int) -> dict[str, list[list[str]]]:
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
         }
-        return {
-            name: [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-            for name, sheet in sheets.items()
-        }
+    return {name: _rows(sheet) for name, sheet in sheets.items()}
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    rows = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+    return (list(map(_text, row)) for row in rows)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # the digits that spreadsheets keep
+    return cell.value if isinstance(cell, CellError) else " ".join(str(cell).split())
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:
@@ -59,9 +68,3 @@ def _corner(sheet: IO[bytes]) -> tuple[bytes, int]:
         if row := re.match(rb'row r="(\d+)', xml[xml.rfind(b'row r="') :]):
             rows = max(rows, int(row[1]))
     return max(columns, key=lambda letters: (len(letters), letters)), rows
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
-    return " ".join(str(cell).split())

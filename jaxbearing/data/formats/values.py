@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +11,13 @@ import pandas as pd
 from jaxbearing.data.formats.cells import BARE_DATE, CLOCK, Kind
 from jaxbearing.data.formats.dialect import Dialect
 from jaxbearing.data.formats.layout import Shape
+from jaxbearing.data.formats.threads import in_threads
 from jaxbearing.data.limits import SHORTEST_SIGNAL
 from jaxbearing.errors import InputError
 
 _HALF_DAY = 43_200
-_PIECE = 2**21  # Characters parsed at a time, by one thread. Wide tables need more.
+_PIECE = 2**20  # Characters parsed at a time, by one thread. Wide tables need more.
 _PIECE_PER_COLUMN = 2**15
-_THREADS = 4
 
 
 class _Piece(NamedTuple):
@@ -45,8 +44,7 @@ def parse_values(
         return _parse_piece(text[part], dialect, shape, width)
 
     parts = list(_parts(text, span, max(_PIECE, _PIECE_PER_COLUMN * width)))
-    with ThreadPoolExecutor(_THREADS) as pool:
-        pieces = list(pool.map(parse, parts) if len(parts) > 1 else map(parse, parts))
+    pieces = in_threads(parse, parts)
     if dialect.separator == " ":
         _check_not_short(pieces)
     present = sorted({index for piece in pieces for index in piece.columns})

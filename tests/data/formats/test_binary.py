@@ -168,6 +168,22 @@ def test_a_cut_off_file_is_refused(written, share):
         read(written, fs=FS)
 
 
+@pytest.mark.parametrize("kind", ["PCM_16.wav", "PCM_24.wav", "PCM_16.flac"])
+def test_long_sound_files_are_read_in_parts(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr("jaxbearing.data.formats.wav._PART", 250)
+    soundfile.write(tmp_path / kind, np.c_[X, Y], FS, kind.partition(".")[0])
+    np.testing.assert_array_equal(read(tmp_path / kind, channel=1).samples, Y)
+
+
+def test_an_error_in_a_sheet_is_a_missing_value(tmp_path):
+    book = openpyxl.Workbook()
+    for x in [*X[:50], "#DIV/0!", *X[51:]]:
+        book.active.append([x])
+    book.save(tmp_path / "x.xlsx")
+    with pytest.raises(InputError, match=r"missing.*sample 50"):
+        read(tmp_path / "x.xlsx", fs=FS)
+
+
 def test_excel_97():
     recording = read(Path(__file__).with_name("sine.xls"))  # made with xlwt
     np.testing.assert_allclose(recording.samples, np.sin(np.arange(40)))

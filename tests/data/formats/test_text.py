@@ -109,8 +109,9 @@ WITHOUT_RATE = {
 
 
 @pytest.mark.parametrize("form", WITH_RATE)
-def test_every_sample_and_the_rate_are_found(saved, form):
-    recording = read(saved(WITH_RATE[form]))
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_every_sample_and_the_rate_are_found(saved, form, newline):
+    recording = read(saved(WITH_RATE[form].replace("\n", newline)))
     np.testing.assert_allclose(recording.samples, X)
     assert recording.fs == FS
 
@@ -193,6 +194,12 @@ REFUSED = {
     "text first": (damaged(0, "{t:.6f},overload"), "missing.*sample 0"),
     "mangled first": (damaged(0, "~0.0,1"), "no value at sample 0"),
     "mangled first of one column": ("about 0.1\n" + table(X), "missing.*sample 0"),
+    "mangled first count": ("n,a\nabout " + rows("{i},{x}"), "no value at sample 0"),
+    "wide digits first": ("a,b\n\uff17,1\n" + table(X, Y), "missing.*sample 0"),
+    "thousands or decimals": (
+        rows("{i};{x:.3f}").replace(";0.", ";").replace(";-0.", ";-"),
+        "or for thousands",
+    ),
     "overload first": ("acc\nOVERLOAD\n" + table(X), "missing.*sample 0"),
     "infinity first": ("inf\n" + table(X), "missing.*sample 0"),
     "first with a unit": ("acc\n0.1 g\n" + table(X), "missing.*sample 0"),
@@ -265,7 +272,7 @@ def test_a_table_is_the_same_in_pieces(saved, monkeypatch):
     monkeypatch.setattr(values, "_PIECE", 500)
     monkeypatch.setattr(values, "_PIECE_PER_COLUMN", 0)
     for form in "empty rows", "time stamps", "spaces", "comment among the values":
-        test_every_sample_and_the_rate_are_found(saved, form)
+        test_every_sample_and_the_rate_are_found(saved, form, "\r\n")
     for form in "blank value", "text early", "shifted row", "a cell short between spaces":
         test_refusals_name_the_file_and_the_cause(saved, form)
 
