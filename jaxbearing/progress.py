@@ -24,6 +24,8 @@ def progress_bars() -> Iterator[None]:
         redirect_stdout=False,
         disable=not console.is_terminal,
     ) as display:
+        if console.is_terminal:
+            console.show_cursor()  # A killed job would leave it hidden.
         token = _display.set(display)
         try:
             yield

@@ -6,6 +6,7 @@ from typing import Literal
 import jax
 from platformdirs import user_cache_path
 
+from jaxbearing.api.compile_cache import keep_programs_in
 from jaxbearing.errors import InputError
 
 _PLATFORMS = {"cpu": "cpu", "gpu": "cuda,cpu", "tpu": "tpu,cpu"}
@@ -29,7 +30,7 @@ def set_up(
         usable = getattr(os, "sched_getaffinity", None)
         jax.config.update("jax_num_cpu_devices", len(usable(0)) if usable else os.cpu_count())
     if jax.config.values["jax_compilation_cache_dir"] is None:
-        jax.config.update("jax_compilation_cache_dir", str(user_cache_path("jaxbearing") / "xla"))
+        keep_programs_in(user_cache_path("jaxbearing") / "xla")
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
     if distributed and not jax.distributed.is_initialized():
         _join_cluster()

@@ -2,38 +2,44 @@
 
 import atexit
 import gc
+import io
+import signal
 import sys
+from pkgutil import resolve_name
+from typing import Any
 
-from cyclopts import App
-
-from jaxbearing import __version__
 from jaxbearing.errors import InputError
-
-COMMANDS = {
-    "benchmark": "Score methods over many splits of a data set.",
-    "train": "Train a model on labelled recordings, and save it.",
-    "predict": "Name the fault in recordings with a saved model.",
-    "diagnose": "Name the fault from the physics, with no labels and no training.",
-    "inspect": "Show a file's channels, and flag what is wrong with them.",
-    "manifest": "Draft a manifest from file names.",
-}
-
-app = App(
-    name="jaxbearing",
-    help="Rolling-bearing fault diagnosis from vibration.",
-    version=__version__,
-    help_format="plaintext",
-)
-for name, summary in COMMANDS.items():
-    app.command(f"jaxbearing.cli.{name}:{name}", name=name, help=summary)
+from jaxbearing.report.text import printable
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run one command. Bad input ends it with a message and no traceback."""
-    # Imports make many objects and little garbage. Sifting them takes a fifth of a short command.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    """Run one command, by default this process's own. Bad input ends it with no traceback."""
+    if arguments is None:
+        _prepare_process()
+    from jaxbearing.cli.commands import app
+
     try:
         app(arguments)
     except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {printable(str(error))}")
+    except MemoryError:
+        sys.exit("Error: out of memory. Use fewer or shorter recordings, or a smaller sweep.")
+
+
+def _prepare_process() -> None:
+    # Python's own handler would wait for the compiler and for threads. Ending at once is safe,
+    # because every file is written whole or not at all.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for what its encoding lacks
+    # Imports make many objects and little garbage. Sifting them takes a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
+def __getattr__(name: str) -> Any:
+    """`app` is imported late, so that Ctrl-C is provided for by then."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return resolve_name("jaxbearing.cli.commands:app")
