@@ -1,5 +1,6 @@
 """What results are called, and the noise they were scored under."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from jaxbearing.evaluation.result import Result
@@ -17,12 +18,9 @@ def distinguish(results: Sequence[Result], ignoring: str = "") -> list[str]:
 def setting_words(results: Sequence[Result], ignoring: str = "") -> list[list[str]]:
     """For each result, those of its protocol, noise and rate that not all `results` share."""
     words = [_words(result) for result in results]
+    distinct = Counter(name for name, word in {p for own in words for p in own.items()} if word)
     return [
-        [
-            word
-            for setting, word in own.items()
-            if word and setting != ignoring and any(o[setting] not in ("", word) for o in words)
-        ]
+        [word for name, word in own.items() if word and name != ignoring and distinct[name] > 1]
         for own in words
     ]
 

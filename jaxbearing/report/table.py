@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -20,6 +21,9 @@ Cell = str | float | None
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?", re.ASCII)
 _MISSING = "\N{EN DASH}"
 _LONGEST_LINE = 50  # LaTeX wraps a column with a longer cell
+_NOT_IN_PDFTEX = re.compile(
+    "[^ -~À-ÏÑ-Ýß-ïñ-ýĀ-ăĆ-ďĞğİıŁ-ńŇňŐ-œŘ-šŤťŮ-űŹ-ž°µ²³\u2013\u2014\u2018\u2019“”…]+"
+)
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {character: "{" + character + "}" for character in "[]*"}  # else arguments of the last \\
@@ -164,6 +168,18 @@ def _escape_markdown(text: str) -> str:
 
 
 def _escape_latex(text: str) -> str:
-    text = text.translate(_LATEX_ESCAPES)
+    text = unicodedata.normalize("NFC", text).translate(_LATEX_ESCAPES)
     text = re.sub(r"(?<![^\s(])-(?=\.?\d)", "$-$", text)  # a minus sign, not a hyphen
-    return re.sub("-(?=-)", "-{}", text)  # two hyphens, not a dash
+    text = re.sub("-(?=-)", "-{}", text)  # two hyphens, not a dash
+    return _NOT_IN_PDFTEX.sub(lambda found: _by_engine(found[0]), text)
+
+
+def _by_engine(text: str) -> str:
+    """The text for a Unicode engine. pdfLaTeX would stop at it, so it gets a stand-in."""
+    return rf"{{\ifdefined\Umathchar {text}\else {''.join(map(_stand_in, text))}\fi}}"
+
+
+def _stand_in(character: str) -> str:
+    """A Latin letter without its accent, or else the character's number."""
+    base = unicodedata.normalize("NFD", character)[0]
+    return base if base.isascii() and base.isalpha() else f"[U+{ord(character):04X}]"

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -124,3 +125,19 @@ def test_tables_folders_and_pages_load_nothing_heavy():
 def test_latex_wraps_a_column_of_sentences():
     latex = Table("", ["check", "result"], [["length", "A long sentence. " * 5]]).to_latex()
     assert r"\begin{tabular}{lp{0.45\linewidth}}" in latex
+
+
+def test_pdflatex_gets_a_stand_in_for_what_it_lacks():
+    latex = Table("", ["e\N{COMBINING ACUTE ACCENT}ą轴"], []).to_latex()
+    assert r"é{\ifdefined\Umathchar ą轴\else a[U+8F74]\fi} \\" in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles_whatever_the_text(tmp_path):
+    characters = "".join(map(chr, [*range(0x250), *range(0x2010, 0x2030)])) + "ΩЖ轴😀"
+    rows = [[character, "[x"] for character in characters]
+    table = Table(characters[:128] + "ą轴", ["a", "b"], rows).to_latex()
+    paper = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}"
+    (tmp_path / "paper.tex").write_text(paper + r"\end{document}", "utf-8")
+    command = ["pdflatex", "-halt-on-error", "-draftmode", "paper.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, stdin=subprocess.DEVNULL)
