@@ -11,9 +11,11 @@ from jaxbearing.data.conditions import Condition
 from jaxbearing.data.sources import Source, load_dataset
 from jaxbearing.evaluation.audit import audit
 from jaxbearing.evaluation.benchmark import Benchmark
+from jaxbearing.evaluation.leader import by_leader
 from jaxbearing.evaluation.provenance import describe_data, environment
 from jaxbearing.evaluation.store import resume
-from jaxbearing.evaluation.trials import plan_trials, sweep
+from jaxbearing.evaluation.trials import check_size, plan_trials, sweep
+from jaxbearing.files import OWN_PREFIX
 from jaxbearing.methods.extraction import NoiseReference
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network
@@ -21,10 +23,9 @@ from jaxbearing.methods.settings import settings_of
 from jaxbearing.methods.table import DEFAULT_METHOD, get_method
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.report.folder import check_folder, write_folder
-from jaxbearing.training.processes import is_leader
 from jaxbearing.training.run import Precision
 
-STORE = ".jaxbearing-finished"
+STORE = f"{OWN_PREFIX}finished"
 
 
 def benchmark(
@@ -71,33 +72,45 @@ def benchmark(
     methods = [_at(precision, get_method(each)) for each in asked.values() or [DEFAULT_METHOD]]
     conditions, snrs, rates = _listed(condition), _listed(snr), _listed(learning_rate)
     if out is not None:
-        check_folder(out, ["results.json"])
+        by_leader(check_folder, out, ["results.json"])
         store = store or Path(out) / STORE
+    kept = Path(store).expanduser() if store else None
     dataset = load_dataset(
         data, conditions=conditions, fs=fs, channel=channel, rpm=rpm, orders=orders
     )
     drawing = settings_of(
         {"splits": splits, "seed": seed, "window": window, "per_class": per_class}
     )
-    trials, impossible = plan_trials(dataset, methods, _listed(protocol), **drawing)
+    protocols = _listed(protocol)
+    samples, _ = plan_trials(dataset, methods, protocols, **drawing | {"splits": 1})
+    sweeps = [sweep(trial.method, snrs, noise, rates, drawing["seed"]) for trial in samples]
+    check_size(samples, sweeps, splits)
+    trials, impossible = plan_trials(dataset, methods, protocols, **drawing)
     if out is not None:
-        from jaxbearing.report.benchmark import benchmark_report, report_names
+        from jaxbearing.report.benchmark import report_names
 
-        check_folder(out, report_names((trial.method.name, trial.protocol) for trial in trials))
+        names = report_names((trial.method.name, trial.protocol) for trial in trials)
+        by_leader(check_folder, out, names)
     described, results = describe_data(dataset), []
     for done, trial in enumerate(trials):
         points = sweep(trial.method, snrs, noise, rates, drawing["seed"])
         with progress.task(f"{trial.method.name}, {trial.protocol}", len(trials)) as report:
             report(done)
-            results += resume(trial, points, described, Path(store) if store else None)
+            results += resume(trial, points, described, kept)
     notes = [*dataset.notes, *impossible, *(note for result in results for note in result.notes)]
     settings = {"data": dataset.name, "conditions": [str(each) for each in conditions], **drawing}
     notes = list(dict.fromkeys(notes))
     found = Benchmark(results, notes, audit(dataset), settings, described, environment())
-    if out is not None and is_leader():
-        files = benchmark_report(found).files()
-        write_folder(out, files | {"results.json": json.dumps(found.to_json(), indent=1).encode()})
+    if out is not None:
+        by_leader(_write_report, out, found)
     return found
+
+
+def _write_report(out: str | Path, found: Benchmark) -> None:
+    from jaxbearing.report.benchmark import benchmark_report
+
+    numbers = {"results.json": json.dumps(found.to_json(), indent=1).encode()}
+    write_folder(out, numbers | benchmark_report(found).files())
 
 
 def _at(precision: Precision | None, method: Method) -> Method:

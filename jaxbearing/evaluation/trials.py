@@ -4,17 +4,23 @@ from collections.abc import Sequence
 from functools import cache
 from math import isfinite
 
+import numpy as np
+
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.protocols import default_protocols, divide, prescribed_window
 from jaxbearing.data.protocols.plan import ImpossibleError, Plan, limit_training
 from jaxbearing.errors import InputError
 from jaxbearing.evaluation.scoring import Point, Trial
 from jaxbearing.methods.extraction import Noise, NoiseReference
+from jaxbearing.methods.hierarchy import choose_heads
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network
 
 MOST_CLASSES = 1_000
-MOST_SPLITS = 100_000
+MOST_SPLITS = 10_000
+MOST_RUNS = 1_000_000
+MOST_POINTS = 1_000
+MOST_DECIBELS = 200
 SHORTEST_WINDOW = 16
 
 
@@ -37,7 +43,6 @@ def plan_trials(
             f"{dataset.name}: it has {len(dataset.classes)} classes, and needs from 2 to "
             f"{MOST_CLASSES}. A class is a mode with a severity, so check both."
         )
-    _check_range("--splits", splits, 1, MOST_SPLITS)
     _check_range("--seed", seed, 0, 2**31 - 1)
     _check_range("--window", window, SHORTEST_WINDOW, 2**24)
     _check_range("--per-class", per_class, 1, 2**31)
@@ -77,8 +82,13 @@ def sweep(
     seed: int,
 ) -> list[Point]:
     """Each noise level with each learning rate, for a method that has one to change."""
-    if any(snr is not None and not isfinite(snr) for snr in snrs):
-        raise InputError("--snr must be a finite number of decibels.")
+    if (count := max(len(snrs), 1) * max(len(rates), 1)) > MOST_POINTS:
+        raise InputError(
+            f"--snr and --learning-rate make {count:,} combinations, and a sweep takes at most "
+            f"{MOST_POINTS:,}. Give fewer."
+        )
+    for snr in snrs:
+        _check_range("--snr", snr, -MOST_DECIBELS, MOST_DECIBELS)
     if reference not in ("window", "fixed"):
         raise InputError(f"--noise must be window or fixed, not {reference!r}.")
     if not all(isfinite(rate) and rate > 0 for rate in rates):
@@ -90,6 +100,23 @@ def sweep(
     return list(dict.fromkeys(points))
 
 
+def check_size(samples: Sequence[Trial], sweeps: Sequence[Sequence[Point]], splits: int) -> None:
+    """Refuse too large a job before its splits are drawn. `samples` have one repeat each."""
+    _check_range("--splits", splits, 1, MOST_SPLITS)
+    runs = int(splits) * sum(map(_count_runs, samples, sweeps))
+    if runs > MOST_RUNS:
+        raise InputError(
+            f"This would train {runs:,} models, and a benchmark takes at most {MOST_RUNS:,}. "
+            "Give fewer --splits, methods, protocols, noise levels or learning rates."
+        )
+
+
+def _count_runs(trial: Trial, points: Sequence[Point]) -> int:
+    classes, hierarchical = trial.dataset.classes, trial.method.hierarchical
+    heads = choose_heads(classes, np.ones(len(classes), bool), hierarchical=hierarchical)
+    return len(trial.plan.splits) * len(heads) * len(set(map(trial.training_point, points)))
+
+
 def _check_question(trial: Trial) -> None:
     """With one class left, every answer would be right."""
     if len(trial.dataset.classes) < 2:
@@ -99,6 +126,6 @@ def _check_question(trial: Trial) -> None:
         )
 
 
-def _check_range(option: str, value: int | None, lowest: int, highest: int) -> None:
+def _check_range(option: str, value: float | None, lowest: int, highest: int) -> None:
     if value is not None and not lowest <= value <= highest:
-        raise InputError(f"{option} must be from {lowest} to {highest}, not {value}.")
+        raise InputError(f"{option} must be from {lowest:,} to {highest:,}, not {value}.")

@@ -7,35 +7,27 @@ written, so wherever a job is cut short the next one still knows which files are
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryFile
-
-from filelock import FileLock
 
 from jaxbearing.errors import InputError
-from jaxbearing.files import write_atomically
+from jaxbearing.files import (
+    OWN_PREFIX,
+    check_writable,
+    explaining_failure,
+    remove_partials,
+    taking_turns,
+    write_atomically,
+)
 
-_LEDGER = ".jaxbearing-written"
-_LOCK = ".jaxbearing-lock"
+_LEDGER = f"{OWN_PREFIX}written"
 
 
 def check_folder(folder: str | Path, names: Iterable[str] = ()) -> None:
     """Raise now, before long work, if `write_folder` would refuse these names. Creates nothing."""
-    folder, names = Path(folder), list(names)
-    _check_names(names)
-    with _explaining_failure(folder):
-        for parent in {folder, *((folder / name).parent for name in names)}:
-            _check_writable(parent)
-        ledger = folder / _LEDGER
-        written = set(ledger.read_bytes().split()) if ledger.exists() else set()
-        clashes = [name for name in names if not _is_replaceable(folder, name, written)]
-    if clashes:
-        raise InputError(
-            f"{folder} already holds {', '.join(clashes)}, which jaxbearing did not write or "
-            "which changed since. Move what you want to keep, or choose another output folder."
-        )
+    folder = Path(folder).expanduser()
+    _check_places(folder, list(names))
+    check_writable(folder)
 
 
 def write_folder(folder: str | Path, files: Mapping[str, str | bytes]) -> None:
@@ -45,49 +37,51 @@ def write_folder(folder: str | Path, files: Mapping[str, str | bytes]) -> None:
         folder: Created if it is missing. Jobs that share it take turns.
         files: Contents by relative name, such as `"figures/loss.png"`.
     """
-    folder = Path(folder)
+    folder = Path(folder).expanduser()
     contents = {name: c.encode() if isinstance(c, str) else c for name, c in files.items()}
-    check_folder(folder, contents)
-    with _explaining_failure(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / _LOCK):
-            check_folder(folder, contents)  # again, as the wait for the lock may have been long
-            _add_to_ledger(folder, contents)
-            for name, content in contents.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(folder / name, content)
+    _check_places(folder, contents)
+    with taking_turns(folder):
+        _check_places(folder, contents)  # again, as the wait for a turn may have been long
+        _add_to_ledger(folder, contents)
+        for parent in _parents(folder, contents):
+            parent.mkdir(parents=True, exist_ok=True)
+            remove_partials(parent)
+        for name, content in contents.items():
+            write_atomically(folder / name, content)
 
 
-@contextmanager
-def _explaining_failure(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
+def _check_places(folder: Path, names: Collection[str]) -> None:
+    _check_names(names)
+    for parent in _parents(folder, names):
+        check_writable(parent, room=0)
+    with explaining_failure(folder):
+        # The ledger is read last, so that it lists whatever another job has written meanwhile.
+        found = {name: _occupant(folder, name) for name in names if os.path.lexists(folder / name)}
+        ledger = folder / _LEDGER
+        written = set(ledger.read_bytes().split()) if ledger.exists() else set()
+    if clashes := [name for name, fingerprint in found.items() if fingerprint not in written]:
         raise InputError(
-            f"Cannot write to {folder}: {error.strerror or error}. "
-            "Choose an output folder that you may write to and that has free space."
-        ) from error
+            f"{folder} already holds {', '.join(clashes)}, which jaxbearing did not write or "
+            "which changed since. Move what you want to keep, or choose another output folder."
+        )
 
 
-def _check_names(names: list[str]) -> None:
+def _check_names(names: Collection[str]) -> None:
     """Names come from the program, so a bad one is its fault and no `InputError`."""
     paths = [PureWindowsPath(name) for name in names]  # reads both slashes and ignores case
     if any(path.anchor or ".." in path.parts for path in paths) or len(set(paths)) < len(paths):
-        raise ValueError(f"Names must be distinct in any case and stay in the folder: {names}")
+        raise ValueError(f"Names must be distinct in any case and stay in the folder: {[*names]}")
 
 
-def _check_writable(folder: Path) -> None:
-    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-    if not nearest.is_dir():
-        raise InputError(f"{nearest} is not a folder. Move it, or choose another output folder.")
-    TemporaryFile(dir=nearest).close()
+def _parents(folder: Path, names: Iterable[str]) -> set[Path]:
+    return {(folder / name).parent for name in names}
 
 
-def _is_replaceable(folder: Path, name: str, written: set[bytes]) -> bool:
+def _occupant(folder: Path, name: str) -> bytes | None:
+    """The fingerprint of what has this name, or None if that is no plain file."""
     path = folder / name
-    if path.is_symlink() or not path.is_file():
-        return not os.path.lexists(path)
-    return _fingerprint(name, path.read_bytes()) in written
+    is_plain = path.is_file() and not path.is_symlink()
+    return _fingerprint(name, path.read_bytes()) if is_plain else None
 
 
 def _fingerprint(name: str, content: bytes) -> bytes:

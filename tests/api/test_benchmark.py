@@ -1,4 +1,5 @@
 import json
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 import jaxbearing
 from jaxbearing import InputError, Recording
-from jaxbearing.evaluation import store
+from jaxbearing.evaluation import pieces, store
 from jaxbearing.evaluation.scoring import Trial
 from jaxbearing.methods.table import get_method
 
@@ -75,6 +76,38 @@ def test_finished_results_are_reused_and_only_the_rest_computed(tmp_path, scored
     assert second[0].to_json(curves=True) == first[0].to_json(curves=True)
 
 
+def test_a_long_trial_goes_on_from_its_last_piece_with_the_same_numbers(tmp_path, monkeypatch):
+    done, score = [], Trial.score
+
+    def interrupted_once(trial, points):
+        done.append(len(trial.plan.splits))
+        if len(done) == 2:
+            raise KeyboardInterrupt
+        return score(trial, points)
+
+    whole = svm(snr=-22, splits=5)[0].to_json(curves=True)
+    monkeypatch.setattr(Trial, "score", interrupted_once)
+    for name, value in ("FEWEST_REPEATS", 2), ("REPEATS_PER_CORE", 0):
+        monkeypatch.setattr(pieces, name, value)
+    with pytest.raises(KeyboardInterrupt):
+        svm(snr=-22, splits=5, store=tmp_path)
+    assert svm(snr=-22, splits=5, store=tmp_path)[0].to_json(curves=True) == whole
+    assert done == [2, 2, 2, 1]
+
+
+def test_a_damaged_result_is_computed_again(tmp_path, scored):
+    first = svm(store=tmp_path, splits=1)[0].to_json()
+    (path,) = tmp_path.glob("[!.]*")
+    whole, rng = path.read_bytes(), random.Random(0)
+    spoilt = [b"", b"{}", b"[" * 10**5, whole[:-1], whole.replace(b"1.0", b"0.5")]
+    for at in rng.sample(range(len(whole)), 5):
+        spoilt.append(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+    for content in spoilt:
+        path.write_bytes(content)
+        assert svm(store=tmp_path, splits=1)[0].to_json() == first
+    assert len(scored) == 1 + len(spoilt)
+
+
 def test_no_change_reuses_a_stale_result(tmp_path, scored, monkeypatch):
     method = get_method("wpe-svm")
     own_code = replace(method, features=lambda windows: np.abs(np.fft.rfft(windows.samples)))
@@ -116,6 +149,10 @@ def test_default_protocols_say_what_the_data_cannot_show():
         ({"protocol": "shuffled"}, "no protocol named"),
         ({"method": "svm"}, "no method named"),
         ({"splits": 0}, "--splits"),
+        ({"splits": 10**12}, "--splits must be from 1 to 10,000"),
+        ({"splits": 10_000, "snr": range(51)}, "train 1,020,000 models"),
+        ({"snr": range(40), "learning_rate": range(1, 41)}, "1,600 combinations"),
+        ({"snr": -1e30}, "--snr"),
         ({"snr": float("nan")}, "--snr"),
         ({"window": 2**20}, "fewer than one window"),
         ({"window": 100}, "--window of 256 or more"),

@@ -1,8 +1,10 @@
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +17,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import jaxbearing
 from jaxbearing import Estimator, InputError, Network
+from jaxbearing.methods import checkpoint
 from jaxbearing.methods.checkpoint import FORMAT_VERSION, SETTINGS
 from jaxbearing.methods.signatures import band_levels
 
@@ -29,6 +32,10 @@ class Normed(nn.Module):
     def __call__(self, x, train=False):
         x = nn.BatchNorm(use_running_average=not train, momentum=0.5)(nn.Dense(8)(x))
         return self.slope * nn.Dense(self.classes)(x)
+
+
+def names(folder):
+    return {path.name for path in folder.iterdir()} - {".jaxbearing-lock"}
 
 
 def contents(folder):
@@ -76,11 +83,11 @@ def test_saving_replaces_a_model_and_keeps_other_files(quick_model, quick_method
     quick_model.save(tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
     replace(quick_model, notes=("second",)).save(tmp_path)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["checkpoint-2", "notes.txt"]
+    assert names(tmp_path) == {"checkpoint-2", "notes.txt"}
     assert jaxbearing.load(tmp_path, quick_method).notes == ("second",)
 
 
-@pytest.mark.parametrize("step", [(ocp.PyTreeCheckpointer, "save"), (Path, "rename")])
+@pytest.mark.parametrize("step", [(ocp.Checkpointer, "save"), (Path, "rename")])
 def test_a_failed_save_leaves_the_previous_model(quick_model, tmp_path, monkeypatch, step):
     def fail(*arguments):
         raise OSError(28, "No space left on device")
@@ -101,7 +108,7 @@ def test_anything_but_a_model_is_left_alone(quick_model, tmp_path, name, destina
     file.write_text("mine")
     out = tmp_path if destination == "folder" else file
     for attempt in quick_model.save, lambda out: jaxbearing.train("no data", out=out):
-        with pytest.raises(InputError, match=r"is not a model|Cannot save"):
+        with pytest.raises(InputError, match=r"is not a (model|folder)"):
             attempt(out)
     with pytest.raises(InputError, match="is not a model"):
         jaxbearing.load(out)
@@ -123,6 +130,47 @@ def test_a_newer_or_damaged_model_is_refused(tmp_path, pattern, text, message):
         path.write_text(text)
     with pytest.raises(InputError, match=f"model: .*{message}"):
         jaxbearing.load(folder)
+
+
+def test_no_damage_gets_as_far_as_orbax_or_the_settings(tmp_path, monkeypatch):
+    folder = shutil.copytree(SAVED / "version-1", tmp_path / "model")
+    rng, reached = random.Random(0), []
+    monkeypatch.setattr(checkpoint, "_checkpointer", lambda: reached.append(True))
+    for path, whole in contents(folder).items():
+        for _ in range(20 if whole else 0):
+            at = rng.choice([at for at, byte in enumerate(whole) if bytes([byte]).strip()])
+            flipped = whole[:at] + bytes([whole[at] ^ 64]) + whole[at + 1 :]
+            larger = whole.replace(b"1024", b"1024000000") + b"\0" * (path.name != SETTINGS)
+            path.write_bytes(rng.choice([flipped, larger, whole[:at], b"[" * 10**5, b"null"]))
+            with pytest.raises(InputError, match="damaged"):
+                jaxbearing.load(folder)
+        path.write_bytes(whole)
+    assert not reached
+
+
+def test_a_copy_may_change_line_ends_and_add_files(tmp_path):
+    folder = shutil.copytree(SAVED / "version-1", tmp_path / "model [é 轴]") / "checkpoint-1"
+    (folder / SETTINGS).write_text((folder / SETTINGS).read_text(), newline="\r\n")
+    (folder / ".DS_Store").write_text("added")
+    assert jaxbearing.load(folder.parent).window == 1024
+
+
+def test_jobs_that_save_at_once_take_turns_and_clear_up(quick_model, quick_method, tmp_path):
+    (tmp_path / ".jaxbearing-killed.partial" / "checkpoint").mkdir(parents=True)
+    with ThreadPoolExecutor(3) as jobs:
+        list(jobs.map(quick_model.save, [tmp_path] * 3))
+    assert names(tmp_path) == {"checkpoint-3"}
+
+
+def test_a_model_that_is_replaced_while_it_loads(quick_model, quick_method, tmp_path, monkeypatch):
+    def overtaken(path):
+        monkeypatch.undo()
+        replace(quick_model, notes=("second",)).save(tmp_path)
+        return checkpoint._read(path)
+
+    quick_model.save(tmp_path)
+    monkeypatch.setattr(checkpoint, "_read", overtaken)
+    assert jaxbearing.load(tmp_path, quick_method).notes == ("second",)
 
 
 def test_a_model_saved_on_two_devices_loads_on_one(tmp_path):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from jaxbearing import files
 from jaxbearing.errors import InputError
 from jaxbearing.report import folder
 from jaxbearing.report.folder import check_folder, write_folder
@@ -85,9 +86,31 @@ def test_checking_creates_nothing(tmp_path):
 
 
 def test_a_read_only_folder_is_found_before_the_work(tmp_path, monkeypatch):
-    monkeypatch.setattr(folder, "TemporaryFile", raising(errno.EROFS))  # no mode stops root
+    monkeypatch.setattr(files, "TemporaryFile", raising(errno.EROFS))  # no mode stops root
     with pytest.raises(InputError, match=r"Cannot write to .*Read-only"):
         check_folder(tmp_path / "out")
+
+
+def test_a_full_disk_is_found_before_the_work(tmp_path):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (files.ROOM // 2, usual[1]))
+    try:
+        with pytest.raises(InputError, match=r"Cannot write to .* 10 MB"):
+            check_folder(tmp_path / "out")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+def test_another_jobs_new_files_are_no_clash(tmp_path, monkeypatch):
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        write_folder(tmp_path, everywhere("second"))
+        return folder._occupant(*arguments)
+
+    write_folder(tmp_path, everywhere("first"))
+    monkeypatch.setattr(folder, "_occupant", overtaken)
+    check_folder(tmp_path, NAMES)
 
 
 def test_a_full_disk_keeps_the_old_files(tmp_path, monkeypatch):
@@ -110,6 +133,7 @@ write_folder(sys.argv[1], {everywhere("second")})
     assert subprocess.run([sys.executable, "-c", job, tmp_path]).returncode == 9
     assert contents(tmp_path) == ["second", "second", "first"]
     write_folder(tmp_path, everywhere("third"))
+    assert not list(tmp_path.rglob("*.partial"))
     assert contents(tmp_path) == ["third"] * 3
 
 

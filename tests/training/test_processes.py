@@ -13,6 +13,7 @@ import json, sys
 from dataclasses import replace
 import jax, numpy as np
 import jaxbearing
+from jaxbearing.evaluation.scoring import Trial
 
 address, count, index, store = sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.argv[4]
 if count > 1:
@@ -24,8 +25,15 @@ rng = np.random.default_rng(0)
 data = [jaxbearing.Recording(rng.normal(size=8192), 12_000, mode=mode) for mode in "ab"]
 method = jaxbearing.get_method("wpe-dnn")
 method = replace(method, learner=replace(method.learner, epochs=2))
-found = jaxbearing.benchmark(data, method=method, protocol="blocked", splits=3, store=store)
-print(json.dumps(found[0].scores["loss"].tolist()))
+options = {"method": method, "protocol": "blocked", "splits": 3}
+found = jaxbearing.benchmark(data, store=store, **options)
+Trial.score = None  # All must go on from the first one's folder, which only it can see.
+again = jaxbearing.benchmark(data, store=store, **options)
+assert again.to_json() == found.to_json()
+try:
+    jaxbearing.benchmark(data, store=sys.executable if index == 0 else store, **options)
+except jaxbearing.InputError:  # All must stop with the first.
+    print(json.dumps(found[0].scores["loss"].tolist()))
 """
 
 
@@ -58,4 +66,4 @@ def test_two_processes_share_three_runs_and_one_writes(tmp_path):
     alone, leader, follower = (json.loads(output.splitlines()[-1]) for output in outputs)
     assert len(set(alone)) == 3
     np.testing.assert_allclose([leader, follower], [alone, alone], rtol=1e-4)
-    assert [len(list((tmp_path / name).iterdir())) for name in jobs] == [1, 1, 0]
+    assert [len(list(tmp_path.glob(f"{name}/[!.]*"))) for name in jobs] == [1, 1, 0]
