@@ -1,8 +1,9 @@
 """The commands. Each is imported only when it is run."""
 
-from cyclopts import App
+from cyclopts import App, CycloptsPanel
 
 from jaxbearing import __version__
+from jaxbearing.report.text import printable
 
 COMMANDS = {
     "benchmark": "Score methods over many splits of a data set.",
@@ -18,6 +19,7 @@ app = App(
     help="Rolling-bearing fault diagnosis from vibration.",
     version=__version__,
     help_format="plaintext",
+    error_formatter=lambda error: CycloptsPanel(printable(str(error))),
 )
 for name, summary in COMMANDS.items():
     app.command(f"jaxbearing.cli.{name}:{name}", name=name, help=summary)

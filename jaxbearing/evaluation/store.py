@@ -50,17 +50,13 @@ def _score(trial: Trial, points: Sequence[Point]) -> dict[Point, Result]:
 def _resume(trial: Trial, points: Sequence[Point], data: Any, folder: Path) -> dict[Point, Result]:
     """An interruption loses one noise level at most."""
     paths = {point: folder / name for point, name in _names(trial, points, data).items()}
-    results = {
-        point: Result.from_json(json.loads(content))
-        for point, path in paths.items()
-        if (content := by_leader(_read, path))
-    }
-    for batch in _batches(trial, [point for point in points if point not in results], 1):
+    kept = {point: by_leader(_read, path) for point, path in paths.items()}
+    for batch in _batches(trial, [point for point in points if not kept[point]], 1):
         by_leader(check_writable, folder)
         for point, result in _score(trial, batch).items():
-            by_leader(_write, paths[point], result)
-            results[point] = result
-    return results
+            kept[point] = json.dumps(result.to_json(curves=True)).encode()
+            by_leader(_write, paths[point], kept[point])
+    return {point: Result.from_json(json.loads(content)) for point, content in kept.items()}
 
 
 def _batches(trial: Trial, points: Sequence[Point], size: int) -> Iterator[list[Point]]:
@@ -88,8 +84,7 @@ def _read(path: Path) -> bytes | None:
     return content if checksum == _checksum(path, content) else None
 
 
-def _write(path: Path, result: Result) -> None:
-    content = json.dumps(result.to_json(curves=True)).encode()
+def _write(path: Path, content: bytes) -> None:
     with taking_turns(path.parent):
         write_atomically(path, _checksum(path, content) + b"\n" + content)
 

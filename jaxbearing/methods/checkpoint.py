@@ -13,6 +13,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import jax
@@ -22,6 +23,7 @@ from jaxbearing.errors import InputError
 from jaxbearing.files import (
     OWN_PREFIX,
     check_writable,
+    explaining_failure,
     partial_in,
     remove_partials,
     taking_turns,
@@ -38,20 +40,20 @@ def check_destination(folder: Path) -> None:
     """Raise now, before long work, if a model cannot be saved here. Creates nothing."""
     _check_replaceable(folder)
     check_writable(folder)
+    check_writable(Path(gettempdir()))
 
 
 def write_checkpoint(folder: Path, settings: Tree, arrays: Tree) -> None:
     """Save a model whole, or leave the previous one as it was."""
     _check_replaceable(folder)
     check_writable(folder, room=0)
+    contents = _serialise(arrays)
     with taking_turns(folder):
         remove_partials(folder)
-        written = partial_in(folder.absolute()) / "checkpoint"
-        written.parent.mkdir()
-        try:
-            _checkpointer().save(written, jax.device_get(arrays))
-        except ValueError as error:  # as Orbax's storage layer reports a full disk
-            raise OSError(str(error).partition(" [")[0]) from error
+        written = partial_in(folder)
+        for name, content in contents.items():
+            (written / name).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(written / name, content)
         seal(written, {"format_version": FORMAT_VERSION, "jaxbearing": __version__} | settings)
         previous = _checkpoints(folder)
         written.rename(folder / f"checkpoint-{max(previous, default=0) + 1}")
@@ -74,7 +76,7 @@ def opening(folder: Path) -> Iterator[tuple[Tree, Tree]]:
         yield _read_newest(folder)
     except (InputError, PermissionError):
         raise
-    except Exception as error:  # Orbax and its storage layer raise many kinds, this one too
+    except Exception as error:
         raise InputError(
             "it is damaged, or was edited after it was saved. Copy it again, or train it again."
         ) from error
@@ -102,7 +104,25 @@ def _read(checkpoint: Path) -> tuple[Tree, Tree]:
         )
     if settings["sha256"] != _checksum(checkpoint, settings):
         raise ValueError("The checksum differs.")
-    return settings, _checkpointer().restore(checkpoint)
+    try:
+        return settings, _checkpointer().restore(checkpoint)
+    except Exception as error:  # Orbax and its storage layer raise many kinds, this one too
+        raise InputError(
+            "it is whole, but Orbax cannot read it. Move it to a folder with no unusual character "
+            "in its path, or upgrade orbax-checkpoint."
+        ) from error
+
+
+def _serialise(arrays: Tree) -> dict[str, bytes]:
+    """Orbax's files, made elsewhere: under a path such as `rig [2]` it silently loses arrays."""
+    with explaining_failure(Path(gettempdir())), TemporaryDirectory(prefix=OWN_PREFIX) as scratch:
+        checkpoint = Path(scratch, "checkpoint").absolute()
+        try:
+            _checkpointer().save(checkpoint, jax.device_get(arrays))
+            _checkpointer().restore(checkpoint)
+        except ValueError as error:  # as its storage layer reports a full disk
+            raise OSError(str(error).partition(" [")[0]) from error
+        return {name: path.read_bytes() for name, path in _files(checkpoint).items()}
 
 
 def _checksum(checkpoint: Path, settings: Tree) -> str:

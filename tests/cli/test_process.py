@@ -49,6 +49,9 @@ def test_a_console_that_lacks_a_character_gets_its_number():
     assert printed.strip() == b"\xe9\\u8f74"
 
 
-def test_an_error_cannot_steer_the_terminal():
+def test_an_error_cannot_steer_the_terminal(capsys):
     with pytest.raises(SystemExit, match=r"Error: \\x1b\[2J\.wav: there is no such file"):
         main(["inspect", "\x1b[2J.wav"])
+    with pytest.raises(SystemExit):
+        main(["inspect", "--\x1b[2J.wav"])
+    assert r"--\x1b[2J.wav" in capsys.readouterr().err

@@ -155,7 +155,12 @@ def test_a_copy_may_change_line_ends_and_add_files(tmp_path):
     assert jaxbearing.load(folder.parent).window == 1024
 
 
-def test_jobs_that_save_at_once_take_turns_and_clear_up(quick_model, quick_method, tmp_path):
+def test_a_folders_name_is_not_a_pattern(quick_model, quick_method, tmp_path):
+    quick_model.save(tmp_path / "rig [2] é轴")
+    assert jaxbearing.load(tmp_path / "rig [2] é轴", quick_method).classes == quick_model.classes
+
+
+def test_jobs_that_save_at_once_take_turns_and_clear_up(quick_model, tmp_path):
     (tmp_path / ".jaxbearing-killed.partial" / "checkpoint").mkdir(parents=True)
     with ThreadPoolExecutor(3) as jobs:
         list(jobs.map(quick_model.save, [tmp_path] * 3))
