@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from jaxbearing.data import formats
+from jaxbearing.data.blame import blaming
 from jaxbearing.data.cwru.catalogue import Entry, recognise
 from jaxbearing.data.reading import Contents, read_contents
 from jaxbearing.data.walking import files_under
 from jaxbearing.errors import InputError
+from jaxbearing.files import check_writable, partial_in, taking_turns
 from jaxbearing.progress import task
 
 BASE_URL = "https://engineering.case.edu/sites/default/files"
@@ -27,7 +29,22 @@ def data_folder() -> Path:
 def obtain(entries: Sequence[Entry]) -> dict[Entry, Contents]:
     """Read the file of each entry, from the data folder or else from the network."""
     folder = data_folder()
-    missing = set(entries)
+    found = _find(folder, set(entries))
+    if missing := [entry for entry in entries if entry not in found]:
+        with taking_turns(_for_downloads(folder)):
+            found |= _find(folder, set(missing))  # Another job may have fetched them meanwhile.
+            paths = _download([entry for entry in missing if entry not in found], folder / "cwru")
+        found |= {entry: read_contents(path) for entry, path in paths.items()}
+    return found
+
+
+def _for_downloads(folder: Path) -> Path:
+    with blaming("CWRU's files are not in the data folder, which JAXBEARING_DATA can name"):
+        check_writable(folder / "cwru")
+    return folder / "cwru"
+
+
+def _find(folder: Path, missing: set[Entry]) -> dict[Entry, Contents]:
     found = {}
     for path in _candidates(folder, missing):
         try:
@@ -38,9 +55,8 @@ def obtain(entries: Sequence[Entry]) -> dict[Entry, Contents]:
             found[entry] = contents
             missing.remove(entry)
         if not missing:
-            return found
-    downloaded = _download([entry for entry in entries if entry in missing], folder / "cwru")
-    return found | {entry: read_contents(path) for entry, path in downloaded.items()}
+            break
+    return found
 
 
 def _candidates(folder: Path, missing: set[Entry]) -> Iterator[Path]:
@@ -92,7 +108,7 @@ def _fetch(url: str, sha256: str, path: Path) -> str | None:
     pooch.get_logger().setLevel("WARNING")
     for _ in range(_ATTEMPTS):
         try:
-            pooch.retrieve(url, sha256, path.name, path.parent)
+            Path(pooch.retrieve(url, sha256, path.name, partial_in(path.parent))).replace(path)
         except exceptions.ChunkedEncodingError:
             continue
         except (exceptions.ConnectionError, exceptions.Timeout):

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
@@ -114,12 +115,24 @@ def test_a_bad_download_leaves_nothing_behind(tmp_path, server, spoil, cause):
     server.spoil = spoil
     with pytest.raises(InputError, match=rf"105\.mat could not be downloaded.*{cause}"):
         obtain([ENTRIES[105]])
-    assert not list((tmp_path / "cwru").iterdir())
+    assert {path.name for path in (tmp_path / "cwru").iterdir()} <= {".jaxbearing-lock"}
 
 
 def test_a_download_that_breaks_off_is_tried_again(server):
     server.spoil = lambda content: content[: 999 if len(server.asked) == 1 else None]
     assert obtain([ENTRIES[105]])[ENTRIES[105]].checksum == ENTRIES[105].sha256
+
+
+def test_jobs_that_start_at_once_download_a_file_once(server):
+    with ThreadPoolExecutor(3) as jobs:
+        assert all(jobs.map(obtain, [[ENTRIES[105]]] * 3))
+    assert server.asked == ["/105.mat"]
+
+
+def test_a_data_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "cwru").touch()
+    with pytest.raises(InputError, match=r"JAXBEARING_DATA.*cwru is not a folder"):
+        obtain([ENTRIES[105]])
 
 
 def test_without_a_network_the_message_says_what_to_fetch(tmp_path):
