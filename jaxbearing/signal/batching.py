@@ -22,26 +22,27 @@ _ALIGNMENT = 64  # bytes
 Transform = Callable[..., Array]
 
 
-def map_windows(transform: Transform, x: ArrayLike, *settings: Hashable) -> Array:
+def map_windows(transform: Transform, x: ArrayLike, *settings: Hashable, least: int = 1) -> Array:
     """Compile `transform(windows, *settings)`, written for one batch axis, and apply it to `x`.
 
     Working memory does not grow with the number of windows. Outside `jit` on a CPU, the chunks
-    are shared among the cores, and a few compiled programs serve every number of windows.
+    are shared among the cores, and a few compiled programs serve every number of windows. A chunk
+    has room for `least` windows however long they are, since FFTs run faster side by side.
     """
     if not isinstance(x, jax.Array):
         x = np.asarray(x)
         x = x.astype(float) if x.dtype == np.int64 else x  # JAX would wrap it to 32 bits
     check_windows(x)
     if isinstance(x, Tracer) or x.size <= x.shape[-1] or jax.default_backend() != "cpu":
-        return _compiled(transform, x, settings)
-    return _on_cores(transform, np.asarray(x), settings)
+        return _compiled(transform, x, settings, least)
+    return _on_cores(transform, np.asarray(x), settings, least)
 
 
-@partial(jax.jit, static_argnums=(0, 2))
-def _compiled(transform: Transform, x: Array, settings: tuple[Hashable, ...]) -> Array:
+@partial(jax.jit, static_argnums=(0, 2, 3))
+def _compiled(transform: Transform, x: Array, settings: tuple[Hashable, ...], least: int) -> Array:
     windows = as_windows(x).reshape(-1, x.shape[-1])
     count, n = windows.shape
-    chunks = -(-count // _windows_per_chunk(n))
+    chunks = -(-count // max(least, _windows_per_chunk(n)))
     if chunks <= 1:
         result = transform(jnp.pad(windows, ((0, 1 - chunks), (0, 0))), *settings)  # never empty
     else:
@@ -50,7 +51,9 @@ def _compiled(transform: Transform, x: Array, settings: tuple[Hashable, ...]) ->
     return result[:count].reshape(*x.shape[:-1], *result.shape[1:])
 
 
-def _on_cores(transform: Transform, x: np.ndarray, settings: tuple[Hashable, ...]) -> Array:
+def _on_cores(
+    transform: Transform, x: np.ndarray, settings: tuple[Hashable, ...], least: int
+) -> Array:
     windows = x.reshape(-1, x.shape[-1])
     count, n = windows.shape
     size = min(_CHUNKS_PER_CALL * _windows_per_chunk(n), 4 ** math.ceil(math.log2(count) / 2))
@@ -60,7 +63,7 @@ def _on_cores(transform: Transform, x: np.ndarray, settings: tuple[Hashable, ...
         part = windows[start : start + size]
         part = part if len(part) == size else np.pad(part, ((0, size - len(part)), (0, 0)))
         with jax.enable_x64(x64):  # a new thread does not inherit it
-            return _compiled(transform, part, settings)
+            return _compiled(transform, part, settings, least)
 
     def store(start: int) -> None:
         part = first if start == 0 else compute(start)
@@ -68,7 +71,7 @@ def _on_cores(transform: Transform, x: np.ndarray, settings: tuple[Hashable, ...
 
     first = compute(0)
     if isinstance(first, Tracer):  # x is a constant inside a function being compiled
-        return _compiled(transform, x, settings)
+        return _compiled(transform, x, settings, least)
     result = _aligned((count, *first.shape[1:]), first.dtype)
     if count <= size:
         store(0)

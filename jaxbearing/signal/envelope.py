@@ -12,8 +12,9 @@ import numpy as np
 from jaxtyping import Array, ArrayLike, Complex, Float
 
 from jaxbearing.errors import InputError
+from jaxbearing.signal.batching import map_windows
 from jaxbearing.signal.noise import unit_variance
-from jaxbearing.signal.scaling import divide, root
+from jaxbearing.signal.scaling import as_windows, divide, root
 from jaxbearing.signal.whitening import fade, power, white_spectrum
 
 TOP_ORDER = 32
@@ -78,7 +79,6 @@ def envelope_spectra(
     return _on_orders(squared, revolutions[..., None].astype(unit.dtype))
 
 
-@partial(jax.jit, static_argnames="levels")
 def envelope_spectrum(
     x: ArrayLike, fs: ArrayLike, rpm: ArrayLike, levels: int = 3
 ) -> Float[Array, "... orders"]:
@@ -90,8 +90,7 @@ def envelope_spectrum(
     >>> float(ORDERS[envelope_spectrum(x, 12_000, 1800).argmax()])
     3.5
     """
-    spectra = envelope_spectra(x, fs, rpm, levels)
-    return jnp.take_along_axis(spectra, choose_band(spectra)[..., None, None], -2)[..., 0, :]
+    return map_windows(_best_band, _in_rows(x, fs, rpm), levels, least=8)
 
 
 def choose_band(spectra: Float[Array, "... bands orders"]) -> Array:
@@ -116,6 +115,19 @@ def harmonic_peaks(
     axis = jnp.expand_dims(ORDERS, range(spectrum.ndim))
     near = jnp.abs(axis - orders) <= tolerance * orders + 0.5 / STEPS_PER_ORDER
     return jnp.where(near, spectrum[..., None, :], 0).max(-1)
+
+
+@jax.jit
+def _in_rows(x: ArrayLike, fs: ArrayLike, rpm: ArrayLike) -> Float[Array, "... more"]:
+    """Each window with its rate and speed after it, so that they all go into the same chunk."""
+    x = as_windows(x)
+    known = [jnp.broadcast_to(each, x.shape[:-1])[..., None] for each in (fs, rpm)]
+    return jnp.concatenate([x, *known], -1, x.dtype)
+
+
+def _best_band(rows: Float[Array, "window more"], levels: int) -> Float[Array, "window orders"]:
+    spectra = envelope_spectra(rows[:, :-2], rows[:, -2], rows[:, -1], levels)
+    return jnp.take_along_axis(spectra, choose_band(spectra)[:, None, None], 1)[:, 0]
 
 
 @partial(jnp.vectorize, signature="(bins),()->(orders)")

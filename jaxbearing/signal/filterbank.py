@@ -15,6 +15,7 @@ from jaxbearing.errors import InputError
 from jaxbearing.signal.frames import frames
 
 _BLOCK = 32  # outputs per frame: wide enough for a fast product, with few zeros in its matrix
+_VECTOR = 8  # samples; frames of whole vectors are copied faster
 _SHORT = 128  # the longest filter of a stage, and the longest band that needs no frames
 
 
@@ -79,7 +80,7 @@ def _stage(x: Float[Array, "row n"], wavelet: str, depth: int, inverse: bool) ->
         middle = len(matrix) // 2
         block = matrix[:, middle : middle + _BLOCK]
         first, last = np.flatnonzero(block.any(1))[[0, -1]].tolist()
-        matrix = block[first : last + 1]
+        matrix = block[first : last + 1 + (first - last - 1) % _VECTOR]
         x = frames(x, first - middle, _BLOCK, -(-n // _BLOCK), len(matrix), wrap=True)
     return jnp.matmul(x, matrix.astype(x.dtype), precision="highest").reshape(len(x), -1)[:, :n]
 

@@ -5,6 +5,8 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Float
 
+_UNFUSED = 128  # XLA fuses the joining of shorter rows into the cutting, which slows it sixfold
+
 
 def frames(
     x: Float[Array, "window n"], first: int, hop: int, count: int, size: int, wrap: bool = False
@@ -22,6 +24,7 @@ def frames(
 
 def _pad(x: Float[Array, "window n"], before: int, after: int) -> Float[Array, "window padded"]:
     # XLA would fuse jnp.pad into the cutting, and test each copy of each sample against the ends.
+    after = max(after, _UNFUSED - before - x.shape[1])
     zeros = [jnp.zeros((len(x), size), x.dtype) for size in (before, after)]
     left, right = jax.lax.optimization_barrier(zeros)
     return jnp.concatenate([left, x, right], 1)

@@ -4,6 +4,7 @@ Times are in samples of the window, and frequencies in cycles per sample.
 """
 
 import math
+from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ def morlet_power(
         cell = min(_VECTOR * signal.step, widest)
         power = _cell_power(signal, np.array([*group][::-1]), hop, cell, -(-n // cell))
         rows.append(power if cell * columns == n else _regroup(power, n / cell, columns))
-    return jnp.concatenate(rows[::-1], 1)
+    return jnp.concatenate(rows[::-1]).swapaxes(0, 1)
 
 
 def _halve(signal: _Signal) -> _Signal:
@@ -59,7 +60,7 @@ def _halve(signal: _Signal) -> _Signal:
 
 def _cell_power(
     signal: _Signal, frequencies: Float[np.ndarray, " row"], hop: int, cell: int, count: int
-) -> Float[Array, "window row count"]:
+) -> Float[Array, "row window count"]:
     """The mean power in `count` cells of time, from instants `hop` apart within each."""
     x, origin, step = signal
     instants = np.arange(hop / 2, cell, hop) - 0.5
@@ -70,19 +71,15 @@ def _cell_power(
     wavelets = np.exp(1j * OMEGA * lag / sigma - (lag / sigma) ** 2 / 2)
     wavelets *= 2 * step / (sigma * np.sqrt(2 * np.pi * len(instants)))
     matrix = np.concatenate([wavelets.real, wavelets.imag]).reshape(-1, size).astype(x.dtype)
-    # With a matrix for each window, the product comes out in the order in which it is summed.
-    parts = jnp.einsum(
-        "wpk,wck->wpc",
-        jnp.broadcast_to(matrix, (len(x), *matrix.shape)),
-        frames(x, first, cell // step, count, size),
-        precision="highest",
-    )
-    return (parts.reshape(len(x), -1, len(frequencies), count) ** 2).sum(1)
+    cut = frames(x, first, cell // step, count, size).reshape(-1, size)
+    parts = jnp.einsum("pk,nk->pn", matrix, cut, precision="highest")
+    # Written out, the sum joins the one loop that fills the image.
+    return reduce(jnp.add, jnp.unstack(parts.reshape(-1, len(frequencies), len(x), count) ** 2))
 
 
 def _regroup(
-    power: Float[Array, "window row cell"], cells: float, columns: int
-) -> Float[Array, "window row column"]:
+    power: Float[Array, "row window cell"], cells: float, columns: int
+) -> Float[Array, "row window column"]:
     """Average cells into columns, sharing those that straddle two. The last cell may be cut."""
     edges = np.linspace(0, cells, columns + 1)
     overlap = np.diff(np.clip(edges - np.arange(power.shape[-1])[:, None], 0, 1))

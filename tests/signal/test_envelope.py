@@ -62,3 +62,11 @@ def test_silence_gives_zeros_and_finite_gradients():
     assert np.isfinite(gradient).all()
     with pytest.raises(InputError, match="too short"):
         envelope.envelope_spectrum(np.ones(20), FS, 1800)
+
+
+def test_each_window_keeps_its_own_speed_across_chunks():
+    x = np.random.default_rng(0).standard_normal((2, 9, 2**14)).astype("float32")
+    rpm = np.linspace(900, 2600, 18).reshape(2, 9)
+    spectra = np.asarray(envelope.envelope_spectra(x, FS, rpm, levels=1))
+    found = envelope.envelope_spectrum(x, FS, rpm, levels=1)
+    np.testing.assert_allclose(found, spectra[..., 0, :], atol=1e-3)
