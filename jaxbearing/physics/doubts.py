@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float
 
-from jaxbearing.physics.evidence import FAINT, MIN_STRENGTH, PARTS, Evidence, Rig, weigh
+from jaxbearing.physics.evidence import FAINT, MIN_STRENGTH, PARTS, SLIP, Evidence, Rig, weigh
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.lines import Lines
 from jaxbearing.physics.rivals import Standing, family
@@ -92,5 +92,9 @@ def _stray_rhythm(lines: Lines, faults: list[Evidence], rig: Rig, least: float) 
 
 
 def _misfit(rig: Rig, hz: float, row: int) -> Doubt:
-    reason = f"A strong rhythm at {rig.describe(hz)} fits no fault's pattern"
-    return Doubt(f"{reason}: check the rpm and the bearing.", row)
+    rhythm = f"A strong rhythm at {rig.describe(hz)}"
+    for mode, order in rig.orders._asdict().items():
+        if abs(hz / rig.shaft_hz / order - 1) < SLIP:
+            reason = f"{rhythm} is at the {PARTS[mode]}'s order, but lacks the rest of its pattern."
+            return Doubt(reason, row)
+    return Doubt(f"{rhythm} fits no fault's pattern: check the rpm and the bearing.", row)

@@ -1,5 +1,6 @@
 """The page that shows why each recording got its verdict."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -29,8 +30,10 @@ def files(found: Sequence[Measurement], recording_of: Opener) -> dict[str, str |
     """The page and the CSV file, by name."""
     usable = [each for each in found if not each.failed]
     shown = sorted(usable, key=lambda each: each.urgency, reverse=True)[:MOST_SHOWN]
+    counts = Counter(each.verdict for each in found).most_common()
+    tally = f"Recordings by verdict: {', '.join(f'{n:,} {verdict}' for verdict, n in counts)}."
     sections = [
-        Section("Summary", [verdict_table(found), *left_out(len(usable), "recordings")]),
+        Section("Summary", [tally, verdict_table(found), *left_out(len(usable), "recordings")]),
         *(Section(each.file, evidence_blocks(each, recording_of)) for each in shown),
     ]
     table = recording_table(found).to_csv().encode("utf-8-sig")

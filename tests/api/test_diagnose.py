@@ -41,6 +41,7 @@ def test_one_bad_file_is_reported_and_the_rest_are_done(tmp_path, capsys):
     assert faulty["acceleration_rms_m_s2"] == pytest.approx(x.std(), rel=1e-4)
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert (page.count("<img"), "a&amp;b.npy" in page, "mm/s RMS" in page) == (2, True, True)
+    assert "by verdict: 2 unclear, 1 inner." in page
     assert float(rows_of(tmp_path / "out" / "diagnosis.csv")[1]["inner"]) > 1
     run(files[1], *options)
     assert "match the inner" in capsys.readouterr().out

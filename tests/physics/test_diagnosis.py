@@ -125,6 +125,13 @@ def test_half_the_speed_does_not_name_a_fault_by_its_faint_subharmonic():
     assert "check the rpm" in found.reason
 
 
+def test_a_lone_line_at_a_faults_order_does_not_blame_the_rpm():
+    swell = 1 + 0.8 * np.cos(2 * np.pi * ORDERS.outer * RPM / 60 * np.arange(FS * SECONDS) / FS)
+    found = judge(np.sqrt(swell) * np.random.default_rng(0).normal(size=swell.size))
+    assert found.verdict == "unclear"
+    assert "is at the outer race's order" in found.reason
+
+
 def test_hard_knocks_neither_hide_a_fault_nor_make_one():
     knocks = np.zeros(FS * SECONDS)
     knocks[[9000, 31_000, 47_000]] = 3000
