@@ -29,6 +29,7 @@ from jaxbearing.files import (
     taking_turns,
     write_atomically,
 )
+from jaxbearing.training.processes import is_leader
 
 FORMAT_VERSION = 1
 SETTINGS = "jaxbearing-model.json"
@@ -38,13 +39,17 @@ Tree = dict[str, Any]
 
 def check_destination(folder: Path) -> None:
     """Raise now, before long work, if a model cannot be saved here. Creates nothing."""
+    if not is_leader():
+        return
     _check_replaceable(folder)
     check_writable(folder)
     check_writable(Path(gettempdir()))
 
 
 def write_checkpoint(folder: Path, settings: Tree, arrays: Tree) -> None:
-    """Save a model whole, or leave the previous one as it was."""
+    """Save a model whole, or leave the previous one as it was. In a cluster, one process does."""
+    if not is_leader():
+        return
     _check_replaceable(folder)
     check_writable(folder, room=0)
     contents = _serialise(arrays)

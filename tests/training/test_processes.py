@@ -4,10 +4,12 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+SAVED = Path(__file__).parents[1] / "methods" / "saved" / "version-1"
 PROGRAM = """
 import json, sys
 from dataclasses import replace
@@ -16,6 +18,7 @@ import jaxbearing
 from jaxbearing.evaluation.scoring import Trial
 
 address, count, index, store = sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.argv[4]
+saved = sys.argv[5]
 if count > 1:
     jax.distributed.initialize(
         address, count, index, cluster_detection_method="deactivate",
@@ -30,6 +33,7 @@ found = jaxbearing.benchmark(data, store=store, **options)
 Trial.score = None  # All must go on from the first one's folder, which only it can see.
 again = jaxbearing.benchmark(data, store=store, **options)
 assert again.to_json() == found.to_json()
+jaxbearing.load(saved).save(f"{store}/.model")
 try:
     jaxbearing.benchmark(data, store=sys.executable if index == 0 else store, **options)
 except jaxbearing.InputError:  # All must stop with the first.
@@ -50,9 +54,10 @@ def test_two_processes_share_three_runs_and_one_writes(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     jobs = {"alone": (1, 0), "leader": (2, 0), "follower": (2, 1)}
+    command = [sys.executable, "-c", PROGRAM, address]
     processes = [
         subprocess.Popen(
-            [sys.executable, "-c", PROGRAM, address, str(count), str(index), tmp_path / name],
+            [*command, str(count), str(index), tmp_path / name, SAVED],
             stdout=subprocess.PIPE,
             env=os.environ | {"JAX_PLATFORMS": "cpu"},
         )
@@ -67,3 +72,4 @@ def test_two_processes_share_three_runs_and_one_writes(tmp_path):
     assert len(set(alone)) == 3
     np.testing.assert_allclose([leader, follower], [alone, alone], rtol=1e-4)
     assert [len(list(tmp_path.glob(f"{name}/[!.]*"))) for name in jobs] == [1, 1, 0]
+    assert [(tmp_path / name / ".model").exists() for name in jobs] == [True, True, False]
