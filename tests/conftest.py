@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 os.environ["JAXBEARING_CWRU_URL"] = "http://127.0.0.1:9"  # no test may download
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # several processes share a GPU
+jax.config.update("jax_default_matmul_precision", "highest")  # which is not a GPU's default
 jax.config.update("jax_num_cpu_devices", 2)
 jax.config.update("jax_numpy_rank_promotion", "raise")
 

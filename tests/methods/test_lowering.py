@@ -1,4 +1,4 @@
-"""Every network's training and prediction can be lowered for accelerators. None is run."""
+"""Every method's training and prediction can be lowered for accelerators. None is run."""
 
 from dataclasses import replace
 
@@ -15,12 +15,11 @@ from jaxbearing.methods.table import METHODS
 from jaxbearing.physics.geometry import fault_orders
 from jaxbearing.training import devices
 
-TWINS = {"hdcnn", "wpe-cnn", "ahdcnn-literal", "multipath-raw"}  # of networks lowered here
-ESTIMATORS = {"wpe-svm", "forest"}
+CASES = [(name, "float32") for name in METHODS] + [("hdcnn", "bfloat16"), ("wdcnn", "bfloat16")]
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if name not in TWINS | ESTIMATORS])
-def test_lowers_for_cuda_and_tpu(name, ringing, monkeypatch):
+@pytest.mark.parametrize(("name", "precision"), CASES)
+def test_lowers_for_cuda_and_tpu(name, precision, ringing, monkeypatch):
     lowered = []
 
     def lower_only(device, function, light=False):
@@ -34,8 +33,10 @@ def test_lowers_for_cuda_and_tpu(name, ringing, monkeypatch):
     for module in devices, network:
         monkeypatch.setattr(module, "compile_for", lower_only)
     monkeypatch.setattr(network, "_forward", network._forward.__wrapped__)
+    monkeypatch.setattr(jax, "default_backend", lambda: "gpu")  # which picks the layers' form
     method = jaxbearing.get_method(name)
-    method = replace(method, learner=replace(method.learner, epochs=1))
+    if is_network := isinstance(method.learner, network.Network):
+        method = replace(method, learner=replace(method.learner, epochs=1, precision=precision))
     window, known = method.window(12_000), {"rpm": 1800.0, "orders": fault_orders("6205")}
     recordings = tuple(ringing(mode, samples=4 * window, **known) for mode in ("healthy", "outer"))
     (classifier,) = fit(
@@ -44,5 +45,5 @@ def test_lowers_for_cuda_and_tpu(name, ringing, monkeypatch):
     classifier.log_probabilities(
         lower_only(None, method.features)(cut_windows(recordings, np.array([[0, 0]]), window))
     )
-    assert len(lowered) >= 4  # features, initial weights, epochs, prediction
+    assert len(lowered) >= (4 if is_network else 1)  # features, first weights, epochs, prediction
     assert not any("callback" in program for program in lowered)
