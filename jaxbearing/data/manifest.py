@@ -16,7 +16,7 @@ from jaxbearing.data import formats
 from jaxbearing.data.blame import blaming
 from jaxbearing.data.fields import value_of
 from jaxbearing.data.formats.decoding import read_text
-from jaxbearing.data.limits import MAX_MANIFEST_BYTES, MAX_MANIFEST_ROWS
+from jaxbearing.data.limits import MAX_MANIFEST_BYTES, MAX_MANIFEST_COLUMNS, MAX_MANIFEST_ROWS
 from jaxbearing.data.reading import check_file
 from jaxbearing.data.rows import Row
 from jaxbearing.data.times import on_date
@@ -69,8 +69,7 @@ def _find_table(path: Path) -> tuple[Cells, list[tuple[int, Cells]], str | None]
     """The header that has a `file` column, the numbered rows below it, and their decimal mark."""
     with formats.parsing(kind := formats.format_of(path)):
         for table, decimal in _readings(path, kind):
-            stripped = ([cell.strip() for cell in row] for row in table)
-            rows = ((line, cells) for line, cells in enumerate(stripped, 1) if any(cells))
+            rows = _filled(table)
             for _, headings in islice(rows, _TITLE_ROWS):
                 names = {_ALIASES.get(name, name) for name, _ in map(_name_and_unit, headings)}
                 if "file" in names and (len(names & _KNOWN) > 1 or len(headings) == 1):
@@ -92,6 +91,18 @@ def _readings(path: Path, kind: formats.Format) -> Iterator[tuple[Iterable[Cells
         for separator in sorted(",;\t|", key=text[:10_000].count, reverse=True):
             rows = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
             yield rows, "." if separator == "," else None
+
+
+def _filled(table: Iterable[Cells]) -> Iterator[tuple[int, Cells]]:
+    """The rows that are not empty, each with its number."""
+    for line, row in enumerate(table, 1):
+        if len(row) > MAX_MANIFEST_COLUMNS:
+            raise InputError(
+                f"row {line} has more cells than the limit of {MAX_MANIFEST_COLUMNS:,}. "
+                "Give a table with a row for each recording."
+            )
+        if row and any(cells := [cell.strip() for cell in row]):
+            yield line, cells
 
 
 def _within_limit(rows: Iterator[tuple[int, Cells]]) -> list[tuple[int, Cells]]:

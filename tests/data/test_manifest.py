@@ -158,6 +158,7 @@ def test_a_repeated_recording_counts_once(manifest):
 REFUSED = {
     "no mode column": ("file,fs\nruns/a.npy,500", "no column named mode"),
     "no file column": ("a,b\n1,2", "no column named file"),
+    "too wide": ("file,mode" + "," * 20_000, "row 1 has more cells than the limit"),
     "no rows": ("file,mode\n", "lists no files"),
     "blank mode": (CLEAN.replace("healthy", ""), "row 2: it has no mode"),
     "absent file": (CLEAN.replace("c.npy", "d.npy"), r"row 4: .*d\.npy: there is no such file"),

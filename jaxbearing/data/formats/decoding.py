@@ -11,10 +11,16 @@ from jaxbearing.errors import InputError
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
-def read_text(path: Path) -> str:
-    """A file's text, with "\\n" or "\\r\\n" at the end of each line."""
+def read_text(path: Path, size: int = -1) -> str:
+    """A file's text, with "\\n" or "\\r\\n" at the end of each line.
+
+    Args:
+        size: How many bytes to read, if not all.
+    """
+    with path.open("rb") as file:
+        content = file.read(size)
     # Columns of numbers look like noise to the detector, so it is not asked how tidy they are.
-    decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1000).best()
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1000).best()
     text = "\0" if decoded is None else str(decoded).rstrip("\0\x1a")
     if "\0" in text:
         raise InputError(

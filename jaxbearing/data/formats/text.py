@@ -36,7 +36,11 @@ _NUMBERED = (
 
 def read(path: Path) -> list[Channel]:
     """Read the numeric columns of a text file."""
-    limits.check_size(path.stat().st_size, limits.MAX_TEXT_BYTES)
+    limits.check_size(size := path.stat().st_size, limits.MAX_TEXT_BYTES)
+    if size > limits.LARGE_BYTES:
+        sample, _, width = _survey(_first_lines(read_text(path, _TOP)))
+        if size / len(sample[0]) > 2 * limits.MAX_CHANNELS:  # too many rows to be the channels
+            limits.check_channels(width)
     return parse(read_text(path))
 
 
@@ -44,11 +48,7 @@ def parse(text: str, notes: Sequence[str] = ()) -> list[Channel]:
     """Read the numeric columns of a table. `notes` are further lines that may state its rate."""
     text = text.replace("\u2212", "-")
     top = _first_lines(text)
-    sample = _sample_of(top)
-    if not sample:
-        raise InputError(_NO_NUMBERS)
-    dialect = dialect_of([line[:2000] for line in sample], top[:_MARGIN])
-    width = len(split(sample[len(sample) // 2], dialect.separator))
+    sample, dialect, width = _survey(top)
     if width == 1:
         dialect = widened(dialect, [*top[:_MARGIN], *text[-4096:].split("\n")])
     if width > _WIDE and text.count("\n") < min(width, limits.MAX_CHANNELS):
@@ -71,6 +71,14 @@ def parse(text: str, notes: Sequence[str] = ()) -> list[Channel]:
     values = parse_values(text, span, dialect, shape, _width(header, shape))
     columns = _columns(header, values, shape.with_numbers_in(values), defect)
     return signals(columns, stated_settings(lines, dialect.decimal))
+
+
+def _survey(top: Sequence[str]) -> tuple[list[str], Dialect, int]:
+    """Some rows of values, their dialect, and how many cells they have."""
+    if not (sample := _sample_of(top)):
+        raise InputError(_NO_NUMBERS)
+    dialect = dialect_of([line[:2000] for line in sample], top[:_MARGIN])
+    return sample, dialect, len(split(sample[len(sample) // 2], dialect.separator))
 
 
 def _judge_first_row(top: Sequence[str], start: int, dialect: Dialect, shape: Shape) -> FirstRow:

@@ -317,7 +317,9 @@ def test_channels_are_counted_before_a_large_file_is_loaded(tmp_path, monkeypatc
     scipy.io.savemat(tmp_path / "x.mat", {"x": wide})
     with nptdms.TdmsWriter(tmp_path / "x.tdms") as writer:
         writer.write_segment([nptdms.ChannelObject("g", str(i), x) for i, x in enumerate(wide)])
+    (tmp_path / "x.csv").write_text(("0;" * 1099 + "0\n") * 2500)
     monkeypatch.setattr(limits, "LARGE_BYTES", 10**6)
+    monkeypatch.setattr("jaxbearing.data.formats.text.parse", None)
     for loader in "numpy.lib.format.read_array", "scipy.io.loadmat", "nptdms.TdmsFile.read":
         monkeypatch.setattr(loader, None)
     for path in tmp_path.iterdir():
