@@ -152,8 +152,9 @@ class Model:
 
     def _is_ready(self, signal: Signal) -> TypeGuard[np.ndarray]:
         """Whether it is one window of finite numbers, which needs no more checks than these."""
-        plain = type(signal) is np.ndarray and signal.dtype.kind in "iuf"
-        return plain and signal.shape == (self.window,) and bool(np.isfinite(signal).all())
+        if type(signal) is not np.ndarray or signal.dtype.kind not in "iuf":
+            return False
+        return signal.shape == (self.window,) and bool(np.isfinite(signal).all())
 
     def _prepare(self, recording: Recording) -> tuple[Recording, int]:
         """The recording at the model's rate, and the window to cut from it.

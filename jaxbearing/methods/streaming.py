@@ -26,8 +26,7 @@ from jaxbearing.methods.fitting import Classifier, FittedHead
 from jaxbearing.methods.hierarchy import modes_of
 from jaxbearing.methods.network import Network, applying
 from jaxbearing.methods.prediction import Prediction, Verdicts, verdicts
-from jaxbearing.methods.signatures import band_levels
-from jaxbearing.signal.tones import only_tones
+from jaxbearing.methods.signatures import levels_and_hum
 
 _CPU_OPTIONS = {
     "xla_cpu_prefer_vector_width": 512,
@@ -58,20 +57,21 @@ class Stream:
         if not isinstance(method.learner, Network):
             return False
         try:
-            jax.eval_shape(method.features, self._windows(self._blank()))
+            jax.eval_shape(method.features, self._windows(self._blank))
         except Exception:  # whatever features written in NumPy raise when they are traced
             return False
         return True
 
     def predict(self, recording: Recording) -> Prediction:
         """What `Model.predict` says of the recording's first window."""
-        method, row = self.classifier.method, self._blank()
+        method, row = self.classifier.method, self._blank.copy()
         require_orders(method, [recording])
         row[:, :-_KNOWN] = without_offset(recording.samples[None, : self.window])
-        row[:, -_KNOWN:] = recording.rpm or np.nan, *(recording.orders or [np.nan] * 4)
-        running, windows = self._program(row), self._windows(row)
-        (hum,) = only_tones(np.asarray(windows.samples))
-        signature = np.asarray(running)[None, _FOUND:] if method.any_rig else band_levels(windows)
+        if recording.rpm or recording.orders:
+            row[:, -_KNOWN:] = recording.rpm or np.nan, *(recording.orders or [np.nan] * 4)
+        running = self._program(row)
+        levels, hum = levels_and_hum(row[:, :-_KNOWN])
+        signature = np.asarray(running)[None, _FOUND:] if method.any_rig else levels
         resembled = self.familiarity.resembled(signature)
         mode, severity, at_least, confidence, alive = np.asarray(running)[:_FOUND].tolist()
         if hum or not alive or mode not in resembled:
@@ -96,8 +96,9 @@ class Stream:
         signature = [features.ravel()] if method.any_rig else []
         return jnp.hstack([*found, usable(windows, features), *signature], dtype=float)
 
+    @cached_property
     def _blank(self) -> np.ndarray:
-        return np.zeros((1, self.window + _KNOWN), np.float32)
+        return np.full((1, self.window + _KNOWN), np.nan, np.float32)
 
     def _windows(self, row: Array | np.ndarray) -> Windows:
         return Windows(row[:, :-_KNOWN], row[:, -_KNOWN], row[:, 1 - _KNOWN :], float(self.fs))

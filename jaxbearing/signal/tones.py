@@ -7,7 +7,6 @@ from jaxtyping import Bool, Float, Real
 
 TONE_BINS = 64  # about eight tones under the taper
 LEAST_NOISE = 1e-6  # of the power
-TINY = np.finfo(np.float32).tiny
 
 
 def only_tones(x: Real[np.ndarray, "... n"]) -> Bool[np.ndarray, "..."]:
@@ -20,19 +19,23 @@ def only_tones(x: Real[np.ndarray, "... n"]) -> Bool[np.ndarray, "..."]:
     >>> only_tones(np.array([hum, hum + 0.01 * noise])).tolist()
     [True, False]
     """
-    power = tapered_power(x, _steep_taper(x.shape[-1], x.dtype))
-    power.sort()
+    return lacks_noise(tapered_power(x, steep_taper(x.shape[-1], x.dtype)))
+
+
+def lacks_noise(power: Float[np.ndarray, "... bins"]) -> Bool[np.ndarray, "..."]:
+    """`only_tones`, from the power spectrum under the `steep_taper`."""
+    power = np.sort(power)
     rest = power.shape[-1] - min(TONE_BINS, power.shape[-1] // 8)
     return power[..., :rest].sum(-1) <= LEAST_NOISE * power.sum(-1)
 
 
 def tapered_power(x: Real[np.ndarray, "... n"], taper: np.ndarray) -> Float[np.ndarray, "... bins"]:
     """The power spectrum of each window, scaled to a peak of 1 so that no square overflows."""
-    tapered = x / (np.abs(x).max(-1, keepdims=True) + np.finfo(x.dtype).tiny)
-    tapered *= taper
-    return np.abs(np.fft.rfft(tapered)) ** 2
+    scaled = x / (np.abs(x).max(-1, keepdims=True) + np.finfo(x.dtype).tiny)
+    return np.abs(np.fft.rfft(scaled * taper)) ** 2
 
 
 @lru_cache(maxsize=4)
-def _steep_taper(n: int, dtype: np.dtype) -> np.ndarray:
+def steep_taper(n: int, dtype: np.dtype) -> np.ndarray:
+    """One under which a tone leaks less than `LEAST_NOISE`."""
     return np.kaiser(n, 12).astype(dtype)
