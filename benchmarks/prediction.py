@@ -1,92 +1,81 @@
-"""`predict` as a whole process, and one window from samples to label. The data is simulated."""
+"""`predict` as a command and through Python: `python -m benchmarks.prediction`.
+
+The data is simulated. `ahdcnn` has a peer, and `robust` is the default method.
+"""
 
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
+import timeit
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 
 import numpy as np
-import pywt
 import soundfile
 
 import jaxbearing
-from benchmarks.timing import Row, best_of, print_table, time_process
-from jaxbearing.models.energy_cnn import HIDDEN, STAGES
+from benchmarks.prediction_torch import Hierarchy
+from benchmarks.timing import Row, Usage, best_of, print_table, time_process
 
 FS = 12_000
-FILES = {"10 s.npy": 10, "one hour.npy": 3600, "one hour.wav": 3600}
+LENGTHS = {"10 s": 10, "one hour": 3600}
+CALLS = 10_000
+PEER = "PyWavelets + PyTorch"
 
 
 def rows() -> Iterator[Row]:
     """Each job in turn. A process is timed once the compile cache is warm."""
     dataset = jaxbearing.load_dataset("simulated", conditions=[1800])
     samples = dataset.recordings[-1].samples.astype(np.float32)
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        jaxbearing.train(dataset, out=folder / "model")
-        command = [sys.executable, "-m", "jaxbearing", "predict", str(folder / "model")]
-        for name, seconds in FILES.items():
-            _write(folder / name, np.resize(samples, seconds * FS))
-            job = [*command, str(folder / name), "--fs", str(FS), "--json"]
-            usage = min(time_process(job) for _ in range(2))
-            yield Row(f"predict, {name}", usage.seconds, peak_memory=usage.peak_memory)
-
-        method = jaxbearing.get_method("ahdcnn")
-        brief = replace(method, learner=replace(method.learner, epochs=1))  # as fast to apply
-        jaxbearing.train(dataset, method=brief, out=folder / "ahdcnn")
-        window = samples[:1024]
-        peer = best_of(_pywt_and_torch(window), repeats=200)
-        for name in "ahdcnn", "model":
-            model = jaxbearing.load(folder / name)
-            ours = best_of(partial(model.predict, samples[: model.window], fs=FS), repeats=200)
-            against = ("PyWavelets + PyTorch", peer) if name == "ahdcnn" else ()
-            yield Row(f"one window to its label, {model.method.name}", ours, *against)
+    signals = {name: np.resize(samples, seconds * FS) for name, seconds in LENGTHS.items()}
+    with TemporaryDirectory() as temporary:
+        for name in "ahdcnn", "robust":
+            method, folder = jaxbearing.get_method(name), Path(temporary, name)
+            brief = replace(method, learner=replace(method.learner, epochs=5))  # as fast to apply
+            jaxbearing.train(dataset, method=brief, out=folder)
+            peer = Hierarchy() if name == "ahdcnn" else None
+            yield from _through_python(jaxbearing.load(folder), signals, peer)
+            yield from _as_commands(folder, signals, peer)
 
 
-def _write(path: Path, samples: np.ndarray) -> None:
-    if path.suffix == ".wav":
-        soundfile.write(path, samples, FS, subtype="FLOAT")
-    else:
-        np.save(path, samples)
+def _through_python(
+    model: jaxbearing.Model, signals: dict[str, np.ndarray], peer: Hierarchy | None
+) -> Iterator[Row]:
+    title = f"{model.method.name}, Python"
+    for name, samples in signals.items():
+        ours = best_of(partial(model.predict, samples, fs=FS), repeats=20)
+        against = (PEER, best_of(partial(peer.vote, samples), repeats=20)) if peer else ()
+        yield Row(f"{title}, {name}", ours, *against)
+    window = signals["10 s"][: model.window]
+    jobs = [partial(model.predict, window, fs=FS)]
+    if peer:
+        peer.freeze()
+        jobs.append(partial(peer.label, window))
+    times = [timeit.repeat(job, number=1, repeat=CALLS) for job in jobs]
+    for name, summary in ("best", min), ("median", median):
+        ours, *theirs = map(summary, times)
+        yield Row(f"{title}, one window, {name}", ours, PEER if peer else "", *theirs)
 
 
-def _pywt_and_torch(window: np.ndarray) -> Callable[[], object]:
-    """`ahdcnn` with one `pywt.dwt` a level, and only the two networks that a window needs.
-
-    It is let off the familiarity test, the calibration and the checks of its input.
-    """
-    import torch
-
-    torch.set_num_threads(1)
-    bank, place = pywt.Wavelet("db20"), np.arange(256)
-    order = place ^ (place >> 1)
-    by_mode, by_severity = _torch_network(4), [_torch_network(3) for _ in range(4)]
-
-    @torch.inference_mode()
-    def label() -> tuple[int, int]:
-        bands = (window - window.mean())[None]
-        for _ in range(8):
-            bands = np.stack(pywt.dwt(bands, bank, "periodization"), 1).reshape(2 * len(bands), -1)
-        energies = (bands**2).sum(axis=1)[order]
-        matrix = torch.from_numpy(np.log(energies / energies.sum() + 1e-6)).view(1, 1, 16, 16)
-        mode = int(by_mode(matrix).argmax())
-        return mode, int(by_severity[mode](matrix).argmax())
-
-    return label
+def _as_commands(
+    model: Path, signals: dict[str, np.ndarray], peer: Hierarchy | None
+) -> Iterator[Row]:
+    files = {name: model.with_name(f"{name}.npy") for name in signals}
+    for name, file in files.items():
+        np.save(file, signals[name])
+    if not peer:
+        files["one hour as WAV"] = wav = model.with_name("one hour.wav")
+        soundfile.write(wav, signals["one hour"], FS, subtype="FLOAT")
+    for name, file in files.items():
+        used = _run("jaxbearing", "predict", model, file, "--fs", FS, "--json")
+        against = (PEER, _run("benchmarks.prediction_torch", file).seconds) if peer else ("", None)
+        yield Row(f"{model.name}, command, {name}", used.seconds, *against, used.peak_memory)
 
 
-def _torch_network(outputs: int) -> Callable:
-    from torch import nn
-
-    layers, before = [], 1
-    for channels, size in STAGES:
-        same_size = nn.ZeroPad2d((size // 2 - 1, size // 2) * 2)
-        layers += [same_size, nn.Conv2d(before, channels, size), nn.MaxPool2d(2), nn.ReLU()]
-        before = channels
-    head = nn.Flatten(), nn.Linear(4 * before, HIDDEN), nn.Tanh(), nn.Linear(HIDDEN, outputs)
-    return nn.Sequential(*layers, *head).eval()
+def _run(*arguments: object) -> Usage:
+    return min(time_process([sys.executable, "-m", *map(str, arguments)]) for _ in range(3))
 
 
 if __name__ == "__main__":

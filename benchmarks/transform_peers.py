@@ -9,6 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 import pywt
+import scipy.fft
+from scipy.signal import get_window
 
 Job = Callable[[], np.ndarray]
 
@@ -61,6 +63,35 @@ def pywt_denoised(x: np.ndarray) -> Job:
         return bands[0]
 
     return _in_chunks(denoised, x, _CHUNK)
+
+
+def scipy_envelope_spectra(x: np.ndarray) -> Job:
+    """Our steps on `scipy.fft`: whiten, demodulate 11 bands, keep the most peaked spectrum.
+
+    It is let off the axis of orders, and a floor in steps stands for our smooth one. The windows'
+    length is a power of two.
+    """
+    n = x.shape[1]
+    fade, hann = get_window(("tukey", 0.1), n).astype("f4"), get_window("hann", n // 2).astype("f4")
+
+    def spectra(chunk: np.ndarray) -> np.ndarray:
+        spectrum = scipy.fft.rfft((chunk - chunk.mean(1, keepdims=True)) * fade)[:, :-1]
+        power = np.abs(spectrum).reshape(len(chunk), 128, -1) ** 2
+        floor = np.exp(np.log(power + 1e-20).mean(2, keepdims=True) + np.euler_gamma)
+        spectrum /= np.sqrt(np.maximum(floor, power / 3)).reshape(spectrum.shape)
+        envelopes = []
+        for count in 2, 4, 8:
+            halves = spectrum.reshape(len(chunk), count, -1)
+            bands = np.concatenate([halves[:, :-1], halves[:, 1:]], 2)
+            squared = np.abs(scipy.fft.ifft(bands, 2 * bands.shape[2])) ** 2
+            envelopes.append(scipy.fft.irfft(scipy.fft.rfft(squared)[..., : n // 4], n // 2))
+        swing = np.concatenate(envelopes, 1)
+        swing = swing / swing.mean(2, keepdims=True) - 1
+        lines = np.abs(scipy.fft.rfft(swing * hann, n)[..., : n // 6]) ** 2
+        peaked = (lines**2).mean(2) / lines.mean(2) ** 2
+        return np.sqrt(lines[np.arange(len(chunk)), peaked.argmax(1)])
+
+    return _in_chunks(spectra, x, _CHUNK // 2)
 
 
 def pywt_scalograms(x: np.ndarray, frequencies: np.ndarray) -> Job:

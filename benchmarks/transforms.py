@@ -59,6 +59,8 @@ def _cases() -> list[Case]:
         _scalogram_case(5000, 1024, wrap=True),
         _scalogram_case(1, 1024, wrap=False),
         _scalogram_case(300, 12_000, wrap=True),
+        _envelope_case(300, 16_384),
+        _envelope_case(1, 16_384),
     ]
 
 
@@ -88,6 +90,12 @@ def _scalogram_case(count: int, n: int, wrap: bool) -> Case:
     )
 
 
+def _envelope_case(count: int, n: int) -> Case:
+    ways = {"scipy": peers.scipy_envelope_spectra}
+    transform = "signal.envelope:envelope_spectrum"
+    return Case("envelope spectrum", transform, (12_000, 1800), (count, n), ways)
+
+
 def _row(case: Case, pool: Executor) -> Row:
     count, n = case.shape
     x, transform = _windows(count, n), resolve_name(f"jaxbearing.{case.transform}")
@@ -101,7 +109,7 @@ def _row(case: Case, pool: Executor) -> Row:
 
 
 def _time(job: Callable[[], object]) -> float:
-    return best_of(job, repeats=20, patience=1.0)
+    return best_of(job, repeats=500, patience=1.0)
 
 
 def _time_peer(peer: Peer, count: int, n: int, pool: Executor) -> float:
