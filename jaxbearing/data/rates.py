@@ -79,7 +79,7 @@ def from_times(times: np.ndarray, seconds: float = 1.0) -> Rate | None:
     if least:
         ticks, elapsed = np.arange(len(times), dtype=np.float64), times - times[0]
     else:  # Where a rounded time repeats, only the samples at which it ticks over tell the time.
-        ticks = np.flatnonzero(steps) + 1.0
+        ticks = np.arange(1, len(times), dtype=np.float64)[steps > 0]
         elapsed = np.cumsum(steps[steps > 0])
         elapsed -= elapsed[:1]
     if len(ticks) < 2:

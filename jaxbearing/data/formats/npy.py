@@ -27,11 +27,17 @@ def read_npy(path: Path) -> list[Channel]:
 
 def read_npz(path: Path) -> list[Channel]:
     """Read an archive of named arrays."""
-    with _refusing_pickles(), path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-        if limits.check_unpacked_size(archive.zip) > limits.LARGE_BYTES:
-            limits.check_shapes(_shapes(archive.zip))
-        variables = dict(archive)
+    with _refusing_pickles(), zipfile.ZipFile(path) as archive:
+        if limits.check_unpacked_size(archive) > limits.LARGE_BYTES:
+            limits.check_shapes(_shapes(archive))
+        names = (name for name in archive.namelist() if name.endswith(".npy"))
+        variables = {name.removesuffix(".npy"): _array(archive, name) for name in names}
     return channels_in(variables)
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    with archive.open(name) as member:
+        return np.lib.format.read_array(member, allow_pickle=False)
 
 
 def _shapes(archive: zipfile.ZipFile) -> Iterator[tuple[int, ...]]:

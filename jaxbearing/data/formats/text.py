@@ -1,6 +1,5 @@
 """Delimited text, as acquisition software, scripts and spreadsheets write it."""
 
-import random
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from jaxbearing.data import limits
 from jaxbearing.data.channels import Channel
 from jaxbearing.data.columns import signals
+from jaxbearing.data.formats import edges
 from jaxbearing.data.formats.cells import Kind, kind_of, split
 from jaxbearing.data.formats.decoding import read_text
 from jaxbearing.data.formats.dialect import Dialect, dialect_of, widened
@@ -19,15 +19,8 @@ from jaxbearing.data.formats.values import parse_values
 from jaxbearing.data.settings import stated_settings
 from jaxbearing.errors import InputError
 
-_MARGIN = 2000  # Lines of notes that may stand above the values, and below them.
-_SAMPLE = 60  # Lines that decide the dialect and the shape.
-_TOP = 2**24  # Characters that are enough to find the first values in.
 _WIDE = 64  # A table wider than this, and wider than long, has a channel in each row.
-_SPREAD = sorted(random.Random(0).sample(range(2 * _MARGIN), 3 * _SAMPLE))  # with no rhythm
-_NUMERIC, _DIGIT = re.compile(r'[\s",;|]{0,99}[-+]?[.,]?\d'), re.compile(r"\d")
-_EMPTY = ' \t\r\n,;|"'
 _NO_NUMBERS = "it holds no column of numbers. Export the samples, one in each row."
-_CUT_OFF = "its last row is incomplete, so it is probably cut off. Copy or export it again."
 _NUMBERED = (
     "its first row could hold samples, or the numbers that pandas names columns by. "
     "Put names in that row if it is a header, and above it if not."
@@ -38,7 +31,7 @@ def read(path: Path) -> list[Channel]:
     """Read the numeric columns of a text file."""
     limits.check_size(size := path.stat().st_size, limits.MAX_TEXT_BYTES)
     if size > limits.LARGE_BYTES:
-        sample, _, width = _survey(_first_lines(read_text(path, _TOP)))
+        sample, _, width = _survey(edges.first_lines(read_text(path, edges.TOP)))
         if size / len(sample[0]) > 2 * limits.MAX_CHANNELS:  # too many rows to be the channels
             limits.check_channels(width)
     return parse(read_text(path))
@@ -47,25 +40,21 @@ def read(path: Path) -> list[Channel]:
 def parse(text: str, notes: Sequence[str] = ()) -> list[Channel]:
     """Read the numeric columns of a table. `notes` are further lines that may state its rate."""
     text = text.replace("\u2212", "-")
-    top = _first_lines(text)
+    top = edges.first_lines(text)
     sample, dialect, width = _survey(top)
     if width == 1:
-        dialect = widened(dialect, [*top[:_MARGIN], *text[-4096:].split("\n")])
+        dialect = widened(dialect, [*top[: edges.MARGIN], *text[-4096:].split("\n")])
     if width > _WIDE and text.count("\n") < min(width, limits.MAX_CHANNELS):
         return parse(_transposed(text.split("\n"), dialect, width), notes)
     limits.check_channels(width)
     shape = Shape.of([split(line, dialect.separator) for line in sample])
-    rows = (split(line, dialect.separator) for line in top)
-    start = first_value_row(rows, shape) if shape.columns else None
-    if start is None:
-        raise InputError(_NO_NUMBERS)
-    start -= stuck_rows(split(line, dialect.separator) for line in reversed(top[:start]))
-    first_row = _judge_first_row(top, start, dialect, shape)
-    start += first_row is FirstRow.NAMES
-    stop, footer = _end_of_values(text, dialect, shape)
+    start, first_row = _start_of_values(top, dialect, shape)
+    stop, footer = edges.end_of_values(text, dialect, shape)
     span = range(sum(len(line) + 1 for line in top[:start]), stop)
     lines = [*notes, *(_as_statement(line, dialect) for line in top[:start] + footer)]
-    defect = _NUMBERED if first_row is FirstRow.EITHER else _cut_off(text, span, dialect, shape)
+    defect = (
+        _NUMBERED if first_row is FirstRow.EITHER else edges.cut_off(text, span, dialect, shape)
+    )
     header = [_header_cells(line, dialect) for line in top[:start]]
     shape = _with_first_columns(top[start : start + limits.SHORTEST_SIGNAL], dialect, shape)
     values = parse_values(text, span, dialect, shape, _width(header, shape))
@@ -75,10 +64,21 @@ def parse(text: str, notes: Sequence[str] = ()) -> list[Channel]:
 
 def _survey(top: Sequence[str]) -> tuple[list[str], Dialect, int]:
     """Some rows of values, their dialect, and how many cells they have."""
-    if not (sample := _sample_of(top)):
+    if not (sample := edges.sample_of(top)):
         raise InputError(_NO_NUMBERS)
-    dialect = dialect_of([line[:2000] for line in sample], top[:_MARGIN])
+    dialect = dialect_of([line[:2000] for line in sample], top[: edges.MARGIN])
     return sample, dialect, len(split(sample[len(sample) // 2], dialect.separator))
+
+
+def _start_of_values(top: Sequence[str], dialect: Dialect, shape: Shape) -> tuple[int, FirstRow]:
+    """The line of the first samples, and what the first row of numbers was taken for."""
+    rows = (split(line, dialect.separator) for line in top)
+    start = first_value_row(rows, shape) if shape.columns else None
+    if start is None:
+        raise InputError(_NO_NUMBERS)
+    start -= stuck_rows(split(line, dialect.separator) for line in reversed(top[:start]))
+    first_row = _judge_first_row(top, start, dialect, shape)
+    return start + (first_row is FirstRow.NAMES), first_row
 
 
 def _judge_first_row(top: Sequence[str], start: int, dialect: Dialect, shape: Shape) -> FirstRow:
@@ -89,7 +89,7 @@ def _judge_first_row(top: Sequence[str], start: int, dialect: Dialect, shape: Sh
     header = [_header_cells(line, dialect) for line in top[:start]]
     if any(name for name, _ in names_and_units(header, shape)):
         return FirstRow.SAMPLES
-    rows = (split(line, dialect.separator) for line in top[start + 1 : start + 4 * _SAMPLE])
+    rows = (split(line, dialect.separator) for line in top[start + 1 : start + 4 * edges.SAMPLE])
     return judge(first, [shape.cells(row) for row in rows if shape.fits(row)])
 
 
@@ -109,14 +109,6 @@ def _width(header: Sequence[Row], shape: Shape) -> int:
     return width
 
 
-def _cut_off(text: str, span: range, dialect: Dialect, shape: Shape) -> str | None:
-    last = text.rfind("\n", 0, span.stop) + 1
-    before = text.rfind("\n", 0, max(last - 1, 0)) + 1
-    rows = text[before : span.stop].split("\n")
-    *earlier, cells = (len(split(row, dialect.separator)) for row in rows)
-    return _CUT_OFF if cells <= shape.columns[-1] and earlier != [cells] else None
-
-
 def _columns(
     header: Sequence[Row], values: dict[int, np.ndarray], shape: Shape, defect: str | None
 ) -> list[Channel]:
@@ -134,38 +126,16 @@ def _columns(
 def _stray_first_value(values: np.ndarray) -> str | None:
     """A count or a rate above the samples would pass for the largest impact of all."""
     rest = values[1:]
-    if len(rest) < _SAMPLE or not values[0].is_integer():
+    if len(rest) < edges.SAMPLE or not values[0].is_integer():
         return None
     distance = abs(float(values[0]) - float(rest[0]))
-    if not all(
-        0 < 10 * (float(x.max()) - float(x.min())) < distance for x in (rest[:_SAMPLE], rest)
-    ):
+    parts = rest[: edges.SAMPLE], rest  # The few first values nearly always settle it.
+    if not all(0 < 10 * (float(x.max()) - float(x.min())) < distance for x in parts):
         return None
     return (
         f"its first value, {values[0]:g}, is a whole number far from all the others, so it may be "
         "a setting or a column's name. Remove that row."
     )
-
-
-def _first_lines(text: str) -> list[str]:
-    """Enough to reach from the notes well into the values, with no copy of all the text."""
-    for size in (2**17, _TOP):
-        end = text.find("\n", size)
-        lines = (text if end < 0 else text[:end]).split("\n", 2 * _MARGIN)
-        if end < 0 or len(lines) > 2 * _MARGIN:
-            break
-    return lines[: 2 * _MARGIN]
-
-
-def _sample_of(top: Sequence[str]) -> list[str]:
-    """Lines that are almost surely values: the latter of those that begin with a number."""
-    if len(top) == 2 * _MARGIN:  # At least half are values, so a few of them will do.
-        top = [top[position] for position in _SPREAD]
-    numeric = list(filter(_NUMERIC.match, top))
-    labelled = list(filter(_DIGIT.search, top))
-    lines = numeric if 4 * len(numeric) > len(labelled) else labelled
-    lines = lines[len(lines) // 3 :]
-    return lines[:: len(lines) // _SAMPLE + 1]
 
 
 def _transposed(lines: Sequence[str], dialect: Dialect, width: int) -> str:
@@ -175,25 +145,6 @@ def _transposed(lines: Sequence[str], dialect: Dialect, width: int) -> str:
     if len({len(row) for row in rows}) > 1:
         raise InputError("its rows differ in length. Save each channel as a column.")
     return "\n".join(map("\t".join, zip(*rows, strict=True)))
-
-
-def _end_of_values(text: str, dialect: Dialect, shape: Shape) -> tuple[int, list[str]]:
-    """Where the last row of values ends, and the lines below it."""
-    tail = text[-4096:]  # Stripping all the text would copy it.
-    filled = tail.rstrip(_EMPTY)
-    end = len(text) - len(tail) + len(filled) if filled else len(text.rstrip(_EMPTY))
-    stop = text.find("\n", end)
-    stop = len(text) if stop < 0 else stop
-    footer: list[str] = []
-    while len(footer) < _MARGIN and stop > 0:
-        begin = text.rfind("\n", 0, stop) + 1
-        if shape.fits(split(text[begin:stop], dialect.separator)):
-            return stop, footer
-        footer.append(text[begin:stop])
-        if stuck_rows(split(line, dialect.separator) for line in footer[-3:]):
-            return stop + len(footer[-2]) + len(footer[-3]) + 2, footer[:-3]
-        stop = begin - 1
-    raise InputError(f"over {_MARGIN:,} lines of text follow its values. Remove them.")
 
 
 def _header_cells(line: str, dialect: Dialect) -> list[str]:
