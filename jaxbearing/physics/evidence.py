@@ -1,5 +1,6 @@
 """How strongly the envelope spectra show one fault's harmonics and sidebands."""
 
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -158,7 +159,7 @@ def _belongs_to_slower_impacts(mode: str, lines: Lines, row: int, hz: float) -> 
     """
 
     def typical(at: np.ndarray) -> float:
-        return float(np.median(lines.power_near(at)[row]))
+        return median(lines.power_near(at)[row].tolist())
 
     own = typical(hz * np.array([1, 2]))
     for k in range(3 if mode == "ball" else 2, SLOWEST_FAMILY + 1):

@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -127,9 +128,8 @@ def _from_orders(given: Mapping[str, Any]) -> FaultOrders:
 
 def _from_table(bearing: str) -> FaultOrders:
     """Look a type up, with or without its maker before it and its seals and clearance after."""
-    table = _read_table(Path(__file__).with_name("bearings.toml"))
-    if own := os.environ.get("JAXBEARING_BEARINGS"):
-        table |= _read_table(Path(own))
+    own = os.environ.get("JAXBEARING_BEARINGS")
+    table = _built_in_table() | (_read_table(Path(own)) if own else {})
     name = bearing.strip().upper()
     bare = re.fullmatch(r"(?:[A-Z]{3,}[\s-]*)?(6\d{3})(?:\D.*)?", name)
     found = table.get(name) or (table.get(bare[1]) if bare else None)
@@ -140,6 +140,11 @@ def _from_table(bearing: str) -> FaultOrders:
             "named by JAXBEARING_BEARINGS."
         )
     return found
+
+
+@cache
+def _built_in_table() -> dict[str, FaultOrders]:
+    return _read_table(Path(__file__).with_name("bearings.toml"))
 
 
 def _read_table(path: Path) -> dict[str, FaultOrders]:
