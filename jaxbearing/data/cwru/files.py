@@ -72,11 +72,11 @@ def _candidates(folder: Path, missing: set[Entry]) -> Iterator[Path]:
 
 def _variables(path: Path) -> set[str]:
     """The names in a MATLAB file, read from its headers alone."""
-    import pymatreader
+    from jaxbearing.data.formats.matlab import variable_names
 
     try:
         if formats.format_of(path) is formats.MATLAB:
-            return {name for name, _, _ in pymatreader.whosmat(path)}
+            return variable_names(path)
     except Exception:  # A damaged file that nobody asked for is no reason to stop.
         pass
     return set()

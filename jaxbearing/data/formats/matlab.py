@@ -41,6 +41,16 @@ def read(path: Path) -> list[Channel]:
     return channels
 
 
+def variable_names(path: Path) -> set[str]:
+    """The names of a MAT-file's variables, with none of their values read."""
+    if matlab.matfile_version(os.fspath(path), appendmat=False)[0] != _VERSION_73:
+        return {name for name, _, _ in scipy.io.whosmat(os.fspath(path), appendmat=False)}
+    import h5py
+
+    with h5py.File(path) as file:
+        return set(file)
+
+
 def _read_variables(file: IO[bytes], version: int) -> dict[str, Any]:
     size = sum(_unpacked_sizes(file)) if version == _VERSION_5 else 0
     limits.check_size(size)
