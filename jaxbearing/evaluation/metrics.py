@@ -1,6 +1,6 @@
 """The scores of one classifier on one test set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from jaxbearing.methods.hierarchy import (
 )
 
 Scores = dict[str, float]
+
+_COLUMNS_PER_BLOCK = 8
 
 
 def measure(
@@ -66,16 +68,26 @@ def _head_scores(joint: LogProbabilities, truth: np.ndarray, classes: Sequence[L
         "mode_loss": -_pick(by_mode, true_mode).mean(),
     }
     areas = []
-    for index, mode in enumerate(modes):
+    for index, (mode, others) in enumerate(zip(modes, _all_but_each(by_mode), strict=True)):
         mine = true_mode == index
         if mine.any() and (mode_of == index).sum() > 1:
             right = within[mine].argmax(axis=1) == truth[mine]
             scores[f"accuracy:{mode}"] = _balanced(right, truth[mine])
             scores[f"loss:{mode}"] = -_pick(within[mine], truth[mine]).mean()
         if mode != HEALTHY and mine.any() and not mine.all():
-            others = np.logaddexp.reduce(np.delete(by_mode, index, axis=1), axis=1)
             areas.append(auroc(by_mode[:, index] - others, mine))
     return scores | {"auroc": float(np.mean(areas)) if areas else np.nan}
+
+
+def _all_but_each(logs: np.ndarray) -> Iterator[np.ndarray]:
+    """For each column, the log of the sum of the others. Those of a block share the rest's sum."""
+    add = np.logaddexp.reduce
+    blocks = np.split(logs.T, range(_COLUMNS_PER_BLOCK, logs.shape[1], _COLUMNS_PER_BLOCK))
+    totals = np.array([add(block) for block in blocks])
+    for index, block in enumerate(blocks):
+        rest = add(np.delete(totals, index, axis=0))
+        for own in range(len(block)):
+            yield np.logaddexp(add(np.delete(block, own, axis=0)), rest)
 
 
 def _severity_scores(routed: np.ndarray, truth: np.ndarray, classes: Sequence[Label]) -> Scores:

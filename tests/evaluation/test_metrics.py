@@ -37,3 +37,12 @@ def test_a_severity_head_is_scored_as_if_the_mode_were_right():
 
 def test_a_tie_counts_half_in_the_area_under_the_curve():
     assert auroc(np.array([1.0, 1.0, 0.0]), np.array([True, False, False])) == 0.75
+
+
+@pytest.mark.parametrize("modes", [2, 4, 9, 20])
+def test_the_area_is_of_each_mode_against_all_the_rest(modes):
+    probabilities = np.random.default_rng(0).dirichlet(np.ones(modes), 10 * modes)
+    truth, classes = np.arange(10 * modes) % modes, [Label(str(mode)) for mode in range(modes)]
+    areas = [metrics.roc_auc_score(truth == mode, probabilities[:, mode]) for mode in range(modes)]
+    scores, _ = measure(np.log(probabilities), truth, classes)
+    assert scores["auroc"] == pytest.approx(np.mean(areas))
