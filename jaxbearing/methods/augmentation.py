@@ -89,4 +89,4 @@ def white_noise(key: PRNGKeyArray, rows: int, length: int) -> Float[Array, "rows
     width = min(length, NOISE_BLOCK)
     block = np.random.default_rng(0).standard_normal((rows, 1, width), np.float32)
     signs = jax.random.rademacher(key, (1, -(-length // width), width), jnp.float32)
-    return (block * apart(signs)).reshape(rows, -1)[:, :length]
+    return (apart(signs) * block).reshape(rows, -1)[:, :length]

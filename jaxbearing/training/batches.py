@@ -77,5 +77,5 @@ def shuffled(
         return x, arrays["labels"][picks]
 
     shared, per_run = (listed, {}) if rows is None else ({}, listed)
-    shared, per_run = {"inputs": inputs, **shared}, {"scaler": scaler, **per_run}
-    return Batches(draw, steps, shared, per_run, deal, count)
+    own = {"scaler": scaler, **per_run}
+    return Batches(draw, steps, {"inputs": inputs, **shared}, own, deal, count)
