@@ -15,6 +15,7 @@ from jaxbearing.methods.extraction import Noise, NoiseReference
 from jaxbearing.methods.hierarchy import choose_heads
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network
+from jaxbearing.methods.packing import LONGEST_WINDOW
 
 MOST_CLASSES = 1_000
 MOST_SPLITS = 10_000
@@ -44,7 +45,7 @@ def plan_trials(
             f"{MOST_CLASSES}. A class is a mode with a severity, so check both."
         )
     _check_range("--seed", seed, 0, 2**31 - 1)
-    _check_range("--window", window, SHORTEST_WINDOW, 2**24)
+    _check_range("--window", window, SHORTEST_WINDOW, LONGEST_WINDOW)
     _check_range("--per-class", per_class, 1, 2**31)
 
     @cache

@@ -5,6 +5,7 @@ from the caller, and the saved settings are laid over it. A probe then shows tha
 together still compute what they did when the model was saved.
 """
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
@@ -28,6 +29,7 @@ from jaxbearing.methods.settings import settings_of
 from jaxbearing.methods.table import METHODS, get_method
 from jaxbearing.physics.geometry import FaultOrders
 
+LONGEST_WINDOW = 2**24
 TOLERANCE = 0.02  # Another device's rounding stays far below it, and other code far above.
 
 
@@ -50,6 +52,7 @@ def pack(classifier: Classifier, fs: float, window: int) -> tuple[Tree, Tree]:
 
 def unpack(settings: Tree, arrays: Tree, own: Method | None) -> Classifier:
     """The inverse of `pack`. `own` supplies code that is not that of a named method."""
+    _check_settings(settings)
     try:
         method = _restore_method(settings, own)
         classes = tuple(Label(**label) for label in settings["classes"])
@@ -72,16 +75,31 @@ def unpack(settings: Tree, arrays: Tree, own: Method | None) -> Classifier:
     return classifier
 
 
+def _check_settings(settings: Tree) -> None:
+    """What the probe would miss, or take long over. Its checksum shows only that it is whole."""
+    classes, fs, window = settings["classes"], settings["fs"], settings["window"]
+    outputs = [head["output_of"] for head in settings["heads"]]
+    sound = [
+        isinstance(window, int) and 0 < window <= LONGEST_WINDOW,
+        *(1e-9 < value < 1e12 for value in (fs, *settings["calibration"].values())),
+        *(isinstance(c["mode"], str) and math.isfinite(c["severity"] or 0) for c in classes),
+        *(len(own) == len(classes) and set(own) <= set(range(-1, len(own))) for own in outputs),
+    ]
+    if not all(sound):
+        raise ValueError("A setting is out of range.")
+
+
 def _restore_method(settings: Tree, own: Method | None) -> Method:
     if own is None and settings["method"] not in METHODS:
         raise OtherCodeError("no method has its name")
     method = own or get_method(settings["method"])
+    if method.any_rig != settings["any_rig"]:
+        raise OtherCodeError("its any_rig differs")
     fell_back = method.needs_orders and not settings["needs_orders"]
     return replace(
         method,
         name=settings["method"],
         needs_orders=settings["needs_orders"],
-        any_rig=settings["any_rig"],
         features=restore(method.fallback if fell_back else method.features, settings["features"]),
         learner=_restore_learner(method.learner, settings),
     )

@@ -148,6 +148,26 @@ def test_no_damage_gets_as_far_as_orbax_or_the_settings(tmp_path, monkeypatch):
     assert not reached
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"window": 2**28},
+        {"fs": -1},
+        {"any_rig": True},
+        {"calibration": {"mode": "hot"}},
+        {"classes": [{"mode": "a", "severity": "large"}] * 4},
+        {"heads": [{"name": "mode", "output_of": [0, 1, 10**9, 2]}] * 2},
+        {"method": "os:system"},
+        {"features": {"type": "os.system", "arguments": ["exit"]}},
+    ],
+)
+def test_a_sound_checksum_excuses_no_setting(tmp_path, change):
+    folder = shutil.copytree(SAVED / "version-1", tmp_path / "model") / "checkpoint-1"
+    checkpoint.seal(folder, json.loads((folder / SETTINGS).read_text()) | change)
+    with pytest.raises(InputError, match=r"damaged|not at hand"):
+        jaxbearing.load(folder.parent)
+
+
 def test_a_copy_may_change_line_ends_and_add_files(tmp_path):
     folder = shutil.copytree(SAVED / "version-1", tmp_path / "model [é 轴]") / "checkpoint-1"
     (folder / SETTINGS).write_text((folder / SETTINGS).read_text(), newline="\r\n")
