@@ -32,12 +32,19 @@ def resume(trial: Trial, points: Sequence[Point], data: Any, folder: Path | None
     """
     if OPAQUE in json.dumps(settings_of(trial.method)):
         folder = None
-    pieces, parts = cut(trial), []
-    with progress.task("Splits", len(trial.plan.splits)) as report:
-        for piece in pieces:
-            parts.append(_resume(piece, points, data, folder) if folder else _score(piece, points))
-            report(len(piece.plan.splits))
+    pieces = _with_progress(cut(trial))
+    parts = [_resume(p, points, data, folder) if folder else _score(p, points) for p in pieces]
     return [join(trial, [part[point] for part in parts]) for point in points]
+
+
+def _with_progress(pieces: Sequence[Trial]) -> Iterator[Trial]:
+    if len(pieces) == 1:
+        yield from pieces
+        return
+    with progress.task("Splits", len(pieces)) as report:
+        for piece in pieces:
+            yield piece
+            report(1)
 
 
 def _score(trial: Trial, points: Sequence[Point]) -> dict[Point, Result]:
