@@ -20,6 +20,7 @@ from jaxbearing.methods.extraction import NoiseReference
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network
 from jaxbearing.methods.settings import settings_of
+from jaxbearing.methods.speeds import at_true_speeds
 from jaxbearing.methods.table import DEFAULT_METHOD, get_method
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.report.folder import check_folder, write_folder
@@ -85,6 +86,8 @@ def benchmark(
     samples, _ = plan_trials(dataset, methods, protocols, **drawing | {"splits": 1})
     sweeps = [sweep(trial.method, snrs, noise, rates, drawing["seed"]) for trial in samples]
     check_size(samples, sweeps, splits)
+    if any(each.needs_orders for each in methods):
+        dataset = at_true_speeds(dataset)
     trials, impossible = plan_trials(dataset, methods, protocols, **drawing)
     if out is not None:
         from jaxbearing.report.benchmark import report_names

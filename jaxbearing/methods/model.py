@@ -25,6 +25,7 @@ from jaxbearing.methods.fitting import Classifier
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.packing import pack, unpack
 from jaxbearing.methods.prediction import Evidence, Prediction
+from jaxbearing.methods.speeds import at_true_speed
 from jaxbearing.methods.streaming import Stream
 from jaxbearing.physics.geometry import FaultOrders
 
@@ -177,4 +178,5 @@ class Model:
                 f"{recording.source}: its {len(recording.samples):,} samples are fewer than the "
                 f"{needed:,} of one window. Record for longer."
             )
-        return resample(recording, fs), window
+        recording = resample(recording, fs)
+        return at_true_speed(recording) if self.method.needs_orders else recording, window

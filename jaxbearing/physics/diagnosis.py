@@ -10,6 +10,7 @@ from jaxbearing.physics.doubts import too_fast
 from jaxbearing.physics.evidence import PARTS
 from jaxbearing.physics.geometry import FaultOrders
 from jaxbearing.physics.spectra import measure_spectra
+from jaxbearing.physics.speed import Tachometer
 from jaxbearing.physics.verdict import Diagnosis, judge
 from jaxbearing.signal.tones import only_tones
 
@@ -46,6 +47,17 @@ def diagnose_samples(samples: Samples, fs: float, rpm: float, orders: FaultOrder
         reason = f"Only part of the recording points to the {PARTS[first.verdict]}."
         return replace(first, verdict="unclear", reason=reason)
     return speaker
+
+
+def shaft_rpm(samples: Samples, fs: float, rpm: float, orders: FaultOrders) -> float:
+    """The speed near `rpm` that the middle of the recording shows, or else `rpm` itself."""
+    segments = _segments(samples, fs, rpm)
+    middle = segments[len(segments) // 2]
+    if _unusable(middle, fs, rpm, orders):
+        return rpm
+    spectra = measure_spectra(middle, fs, rpm / 60, max(orders))
+    speed = Tachometer(spectra, rpm / 60, orders).near(rpm / 60)
+    return 60 * speed.hz if speed else rpm
 
 
 def _segments(samples: Samples, fs: float, rpm: float) -> list[Samples]:

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 import jaxbearing
+from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.recording import Recording
 from jaxbearing.data.windows import Windows
 from jaxbearing.methods.envelope import FaultLines
+from jaxbearing.methods.speeds import at_true_speeds
 from jaxbearing.physics.geometry import fault_orders
 from jaxbearing.physics.simulator import Fault, Machine, simulate
 
@@ -62,11 +64,21 @@ def test_a_saved_model_names_the_modes_of_another_rig(tmp_path):
     orders = fault_orders("elements=12,diameter=6,pitch=40")
     others = rig(2, modes, fs=25_600.0, rpm=1130.0, orders=orders)
     assert [model.predict(recording).mode for recording in others] == names
+    for nominal in 1090.0, 1180.0:
+        assert [model.predict(replace(each, rpm=nominal)).mode for each in others] == names
     for hz in [50], [50, 150, 1234.5], [0]:
         hum = np.cos(2 * np.pi * np.outer(hz, np.arange(76_800) / 25_600)).sum(0)
         assert model.predict(replace(others[0], samples=hum)).mode == "unknown"
     with pytest.raises(jaxbearing.InputError, match="--rpm and --bearing"):
         model.predict(replace(others[0], rpm=None))
+
+
+def test_only_a_speed_that_is_further_off_than_slip_is_replaced():
+    (recording,) = rig(2, ["outer"], rpm=1130.0)
+    stated = Dataset("rig", tuple(replace(recording, rpm=rpm) for rpm in (1140.0, 1180.0, None)))
+    found = at_true_speeds(stated)
+    assert [each.rpm for each in found.recordings] == [1140, pytest.approx(1130, abs=3), None]
+    assert "In 1 of 3 recordings" in found.notes[0]
 
 
 @pytest.mark.real_data
