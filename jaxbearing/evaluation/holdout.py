@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from jaxbearing.data.dataset import Dataset
+from jaxbearing.data.protocols.plan import Split
 from jaxbearing.data.windows import Spans, place_windows, whole
 from jaxbearing.errors import InputError
 from jaxbearing.evaluation.metrics import measure
@@ -14,14 +16,18 @@ from jaxbearing.evaluation.scoring import Trial
 from jaxbearing.evaluation.trials import plan_trials
 from jaxbearing.methods.calibration import Calibration, calibrate
 from jaxbearing.methods.examining import examine
+from jaxbearing.methods.extraction import Noise
 from jaxbearing.methods.familiarity import Familiarity, learn_familiarity
 from jaxbearing.methods.fitting import UNSEEN, Classifier, Training, fit
 from jaxbearing.methods.hierarchy import LogProbabilities
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.model import HeldOut, Model
 from jaxbearing.methods.prediction import UNKNOWN
+from jaxbearing.methods.speeds import at_true_speeds
 
 MOST_SPLITS = 3
+SNRS_DB = (12.0, 6.0, 0.0)
+MOST_LOST = 0.05  # of the mode's accuracy, under noise that a model still accepts
 
 Fold = tuple[Classifier, Familiarity]
 
@@ -42,6 +48,7 @@ def train_model(method: Method, source: Dataset, window: int | None, seed: int) 
             f"{source.name}: the mode {UNKNOWN!r} is a model's answer to an unfamiliar signal. "
             "Rename that mode, or leave its recordings out."
         )
+    source = at_true_speeds(source) if method.needs_orders else source
     window = method.window(source.fs) if window is None else int(window)
     dataset = source.without_severities() if method.modes_only else source
     trials, notes = _strictest(method, dataset, window, seed)
@@ -78,7 +85,9 @@ def _train_and_test(trials: Sequence[Trial], seed: int) -> tuple[Fold, list[list
     classifiers = fit(method, dataset, window, trainings)
     if any(classifier.diverged for classifier in classifiers):
         raise InputError(f"{dataset.name}: {method.name} diverged. Try another --seed or --method.")
-    learned = (learn_familiarity(method, dataset, window, training) for training in trainings)
+    known = list(zip(splits[-1], classifiers[-len(splits[-1]) :], strict=True))
+    noises = _withstood(trials[-1], known, seed) if method.own_noise else []
+    learned = (learn_familiarity(method, dataset, window, each, noises) for each in trainings)
     folds = zip(classifiers, learned, strict=True)
     final = next(folds)
     return final, [
@@ -89,6 +98,20 @@ def _train_and_test(trials: Sequence[Trial], seed: int) -> tuple[Fold, list[list
         ]
         for trial, own in zip(trials, splits, strict=True)
     ]
+
+
+def _withstood(trial: Trial, pairs: Sequence[tuple[Split, Classifier]], seed: int) -> list[Noise]:
+    """The levels of noise under which held-out modes are named about as well as without any.
+
+    Training on noise is not enough: a method may bear noise or another speed, and not both.
+    """
+
+    def accuracy(noise: Noise | None) -> float:
+        by_repeat, _ = trial.test(pairs, noise)
+        return float(np.mean([s["mode_accuracy"] for tests in by_repeat.values() for s in tests]))
+
+    least, noises = accuracy(None) - MOST_LOST, (Noise(snr, "window", seed) for snr in SNRS_DB)
+    return list(takewhile(lambda noise: accuracy(noise) >= least, noises))
 
 
 def _answer(trial: Trial, fold: Fold, test: Spans) -> Answers:

@@ -1,5 +1,6 @@
 """The scores of one classifier on one test set."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -18,10 +19,11 @@ from jaxbearing.methods.hierarchy import (
 Scores = dict[str, float]
 
 _COLUMNS_PER_BLOCK = 8
+_LOSS = re.compile("(mode_)?loss")
 
 
 def measure(
-    joint: LogProbabilities, truth: np.ndarray, classes: Sequence[Label]
+    joint: LogProbabilities, truth: np.ndarray, classes: Sequence[Label], only_ranks: bool = False
 ) -> tuple[Scores, np.ndarray]:
     """All scores, and the confusion matrix with the true class down its rows.
 
@@ -29,7 +31,8 @@ def measure(
     right), `faulty_accuracy` (the same without the healthy class), `mode_accuracy`, and
     `accuracy:MODE` for the severity once the mode is given. `loss` names follow the same
     pattern. `severity:CLASS` is the mean expected severity, and `severity_error` its distance
-    from the true one.
+    from the true one. If `joint` `only_ranks` the classes, there are no losses, and the severity
+    is that of the first in rank.
     """
     routed = route(joint, classes)
     confusion = np.zeros((len(classes), len(classes)), int)
@@ -42,7 +45,11 @@ def measure(
         "macro_f1": macro_f1(confusion),
         "loss": -_pick(joint, truth).mean(),
     }
-    scores |= _head_scores(joint, truth, classes) | _severity_scores(routed, truth, classes)
+    scores |= _head_scores(joint, truth, classes)
+    if only_ranks:
+        scores = {name: score for name, score in scores.items() if not _LOSS.match(name)}
+        routed = np.where(routed == routed.max(axis=1, keepdims=True), 0.0, -np.inf)
+    scores |= _severity_scores(routed, truth, classes)
     return {name: float(score) for name, score in scores.items()}, confusion
 
 

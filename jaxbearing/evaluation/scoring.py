@@ -13,6 +13,7 @@ from jaxbearing.data.protocols.plan import Plan, Split
 from jaxbearing.data.windows import place_windows
 from jaxbearing.evaluation.metrics import Scores, measure
 from jaxbearing.evaluation.result import Result
+from jaxbearing.methods.estimator import Estimator
 from jaxbearing.methods.extraction import Noise, distinct, extract
 from jaxbearing.methods.fitting import Classifier, Training, fit
 from jaxbearing.methods.method import Method
@@ -59,7 +60,7 @@ class Trial:
         pairs = list(zip(self.plan.splits, classifiers, strict=True))
         diverged = {split.repeat for split, classifier in pairs if classifier.diverged}
         sound = [(split, classifier) for split, classifier in pairs if split.repeat not in diverged]
-        by_repeat, confusion = self._test(sound, point.noise)
+        by_repeat, confusion = self.test(sound, point.noise)
         repeats = range(self.plan.splits[-1].repeat + 1)
         names = [self.plan.metric, *(name for tests in by_repeat.values() for name in tests[0])]
         notes = [*self.plan.notes, *self.method.notes]
@@ -95,10 +96,12 @@ class Trial:
         test = [len(place_windows(test, window)) for s in splits for test in s.tests]
         return {"length": window, "train": round(np.mean(train)), "test": round(np.mean(test))}
 
-    def _test(
+    def test(
         self, pairs: Sequence[tuple[Split, Classifier]], noise: Noise | None
     ) -> tuple[dict[int, list[Scores]], np.ndarray]:
-        dataset = self.dataset
+        """The scores of each repeat's test sets, and the confusion matrix of them all."""
+        dataset, learner = self.dataset, self.method.learner
+        only_ranks = isinstance(learner, Estimator) and not learner.gives_probabilities
         by_repeat: dict[int, list[Scores]] = defaultdict(list)
         confusion = np.zeros((len(dataset.classes),) * 2, int)
         tests = [(split.repeat, model, test) for split, model in pairs for test in split.tests]
@@ -107,7 +110,8 @@ class Trial:
             features = extract(self.method, dataset.recordings, places, self.window, noise)
             for (repeat, classifier, _), mine in zip(tests, rows, strict=True):
                 joint = classifier.log_probabilities(features[mine])
-                scores, counts = measure(joint, dataset.targets[places[mine, 0]], dataset.classes)
+                truth = dataset.targets[places[mine, 0]]
+                scores, counts = measure(joint, truth, dataset.classes, only_ranks=only_ranks)
                 by_repeat[repeat].append(scores)
                 confusion += counts
         return by_repeat, confusion

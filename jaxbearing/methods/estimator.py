@@ -34,6 +34,11 @@ class Estimator:
 
     estimator: Any
 
+    @property
+    def gives_probabilities(self) -> bool:
+        """If not, its logits only rank the classes."""
+        return hasattr(self.estimator, "predict_proba")
+
     def fit(self, table: Table, tasks: Sequence[Task]) -> list[Learned]:
         """Fit all runs, on one thread per device."""
 
@@ -56,7 +61,7 @@ class Estimator:
     def logits(self, state: Fitted, features: np.ndarray, outputs: int) -> np.ndarray:
         """Log-probabilities where the classifier has them, else its decision function."""
         flat = features.reshape(len(features), -1)
-        if hasattr(state.estimator, "predict_proba"):
+        if self.gives_probabilities:
             return np.log(np.maximum(state.estimator.predict_proba(flat), SMALLEST_PROBABILITY))
         scores = state.estimator.decision_function(flat)
         return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores

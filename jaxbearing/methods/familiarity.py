@@ -5,6 +5,7 @@ Each block of the training data vouches for its own mode within a radius around 
 root mean squares over a signature's values.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,7 +22,6 @@ from jaxbearing.methods.method import Method
 from jaxbearing.methods.signatures import BLOCK, Signatures, band_levels, in_blocks
 
 MOST_BLOCKS = 1000
-SNRS_DB = (12.0, 6.0, 0.0)
 SHARE_OF_GAP = 2 / 3
 WIDEST_GAP_DB = 5.0
 DRIFT_MARGIN = 1.2
@@ -56,9 +56,9 @@ class Familiarity(NamedTuple):
 
 
 def learn_familiarity(
-    method: Method, dataset: Dataset, window: int, training: Training
+    method: Method, dataset: Dataset, window: int, training: Training, noises: Sequence[Noise] = ()
 ) -> Familiarity:
-    """Describe the training data, and noisy copies of it if the method trains on those."""
+    """Describe the training data, and a copy of it under each of the `noises`."""
     blocks = _choose_blocks(dataset, place_windows(training.spans, window))
     places, sizes = np.concatenate(blocks), np.array([len(block) for block in blocks])
     owners = np.array([block[0, 0] for block in blocks])
@@ -77,7 +77,6 @@ def learn_familiarity(
         allowances = np.full(len(blocks), 0.0 if noise else SAMPLING_MARGIN * scatter)
         return Familiarity(centres.astype(np.float32), modes, radii, allowances)
 
-    noises = [Noise(snr, "window", training.seed) for snr in SNRS_DB if method.own_noise]
     copies = map(describe, [None, *noises])
     return Familiarity(*map(np.concatenate, zip(*copies, strict=True)))
 

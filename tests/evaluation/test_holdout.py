@@ -51,7 +51,9 @@ def test_a_mode_may_not_be_called_unknown(ringing, quick_method):
 
 
 def test_a_model_that_did_without_orders_loads_and_asks_for_none(ringing, quick_method, tmp_path):
-    method = replace(quick_method, features=None, needs_orders=True, fallback=quick_method.features)
+    method = replace(
+        quick_method, features=np.negative, needs_orders=True, fallback=quick_method.features
+    )
     jaxbearing.train([ringing("healthy"), ringing("outer")], method=method, out=tmp_path)
     model = jaxbearing.load(tmp_path, method)
     assert model.predict(ringing("outer", seed=7)).mode == "outer"

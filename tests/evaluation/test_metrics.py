@@ -35,6 +35,13 @@ def test_a_severity_head_is_scored_as_if_the_mode_were_right():
     assert scores["severity_error"] == pytest.approx((1 + 0.5) / 2)
 
 
+def test_mere_ranks_have_no_loss_and_name_one_severity():
+    ranks = np.array([[1.0, 0, 0, 0], [0, 0.2, 0.1, 0], [0, 0.1, 0.2, 0]])
+    scores, _ = measure(ranks, np.array([0, 1, 2]), CLASSES, only_ranks=True)
+    assert (scores["severity:ball 3"], scores["severity_error"]) == (3, 0)
+    assert not [name for name in scores if "loss" in name]
+
+
 def test_a_tie_counts_half_in_the_area_under_the_curve():
     assert auroc(np.array([1.0, 1.0, 0.0]), np.array([True, False, False])) == 0.75
 

@@ -6,6 +6,7 @@ from scipy.signal import periodogram
 
 import jaxbearing
 from jaxbearing.data.windows import Windows
+from jaxbearing.evaluation import holdout
 from jaxbearing.methods.signatures import band_levels
 
 
@@ -34,12 +35,29 @@ def test_only_a_method_that_trains_on_noise_accepts_much_of_it(ringing, quick_me
     noisy = (clean + clean.std() * noise).reshape(16, 1024)
     signatures = band_levels(Windows(noisy, np.zeros(16), np.zeros((16, 4)), 12e3))
     for own_noise in False, True:
-        model = jaxbearing.train(recordings, method=replace(quick_method, own_noise=own_noise))
+        method = replace(quick_method, own_noise=own_noise, scaling="all")
+        model = jaxbearing.train(recordings, method=method)
         assert model.familiarity.admits(signatures, mode=1) == own_noise
         assert model.predict(noise, fs=12_000).mode == "unknown"
 
 
-def test_lone_windows_of_white_noise_do_not_pass_for_noisy_training_data(quick_method):
+def test_noise_that_defeats_a_method_on_held_out_data_is_not_accepted(ringing, quick_method):
+    """The classes differ only in how faint their background is, so noise makes both `outer`."""
+    rng = np.random.default_rng(1)
+
+    def with_noise(share, mode=None, seed=0):
+        recording = ringing("outer", seed=seed, samples=2**15)
+        noise = share * recording.samples.std() * rng.normal(size=2**15)
+        return replace(recording, samples=recording.samples + noise, mode=mode)
+
+    recordings = [with_noise(0, "healthy"), with_noise(0.2, "outer")]
+    model = jaxbearing.train(recordings, method=replace(quick_method, own_noise=True))
+    assert model.predict(with_noise(0)).mode == "healthy"
+    assert model.predict(with_noise(1)).mode == "unknown"
+
+
+def test_lone_windows_of_white_noise_do_not_pass_for_noisy_training_data(quick_method, monkeypatch):
+    monkeypatch.setattr(holdout, "MOST_LOST", 1)  # so that all levels of noise are accepted
     method = replace(quick_method, own_noise=True)
     model = jaxbearing.train("simulated", method=method, condition=[1650, 1800])
     noise = np.random.default_rng(1).standard_normal((20, 1024))
