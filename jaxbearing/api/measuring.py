@@ -56,9 +56,9 @@ class Analyst:
         known: dict[str, Any] = {"fs": self.fs, "channel": self.channel, "rpm": self.rpm}
         known["orders"] = fault_orders(self.bearing, self.orders)
         if isinstance(source, Row):
-            recording = replace(source, unit=None).read(**known, reader=self._reader)
+            recording = source.read(**known, reader=self._reader)
             _check_type(source, recording)
-            place, unit = f"{source.place}: {source.file}", source.unit or self.unit
+            place, unit = f"{source.place}: {source.file}", None if source.unit else self.unit
         else:
             recording, place, unit = as_recording(source, **known), _name(source), self.unit
         with blaming(place):

@@ -27,8 +27,7 @@ def set_up(
     """
     flagged = "xla_force_host_platform_device_count" in os.environ.get("XLA_FLAGS", "")
     if jax.config.values["jax_num_cpu_devices"] < 0 and not flagged:
-        usable = getattr(os, "sched_getaffinity", None)
-        jax.config.update("jax_num_cpu_devices", len(usable(0)) if usable else os.cpu_count())
+        _use_each_core()
     if jax.config.values["jax_compilation_cache_dir"] is None:
         keep_programs_in(user_cache_path("jaxbearing") / "xla")
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
@@ -36,6 +35,17 @@ def set_up(
         _join_cluster()
     if device:
         _choose(device)
+
+
+def _use_each_core() -> None:
+    usable = getattr(os, "sched_getaffinity", None)
+    try:
+        jax.config.update("jax_num_cpu_devices", len(usable(0)) if usable else os.cpu_count())
+    except RuntimeError:
+        raise InputError(
+            "JAX has already computed something, which fixed its devices. Call set_up() before "
+            "that: in a notebook, restart it and put set_up() in the first cell."
+        ) from None
 
 
 def _join_cluster() -> None:

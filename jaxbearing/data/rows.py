@@ -15,6 +15,7 @@ from jaxbearing.data.reading import Contents, checksum_of, read_contents
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
 from jaxbearing.physics.geometry import FaultOrders, fault_orders
+from jaxbearing.physics.levels import settle_unit
 from jaxbearing.progress import task
 
 
@@ -72,10 +73,12 @@ class Row:
                 start=self.start,
                 stop=self.stop,
             )
+            with blaming(self.file):
+                unit = settle_unit(recording.unit, self.unit)
         specimen = self.bearing_id or (None if self._orders_of_type else self.bearing)
         return replace(
             recording,
-            unit=self.unit or recording.unit,
+            unit=unit,
             mode=self.mode,
             severity=self.severity,
             condition=recording.condition if self.condition is None else self.condition,

@@ -56,6 +56,7 @@ class FreshNetwork(Network):
     augment: Augment | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.validation:
             raise InputError(
                 "A FreshNetwork draws from all of its training data, so none is left for "

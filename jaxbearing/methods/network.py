@@ -11,6 +11,7 @@ import jax
 import numpy as np
 import optax
 
+from jaxbearing.errors import InputError
 from jaxbearing.methods.chunks import in_chunks
 from jaxbearing.methods.method import Learned, Scaler, Table, Task
 from jaxbearing.training.batches import Batches, shuffled
@@ -49,6 +50,20 @@ class Network:
     validation: float = 0.0
     patience: int | None = None
     precision: Precision = "float32"
+
+    def __post_init__(self) -> None:
+        if isinstance(self.module, nn.Module):
+            raise InputError(
+                "Network needs a function from the number of outputs to the module. Give the "
+                "module's class, or: lambda outputs: Mine(outputs, ...)."
+            )
+        # Optax's own would take the steps and the epochs for its decay rates.
+        maker = getattr(self.optimizer, "func", self.optimizer)
+        if not callable(maker) or maker.__module__.startswith(("optax.", "jaxbearing.optim")):
+            raise InputError(
+                "Network needs a function from the rate, the steps in an epoch and the epochs to "
+                "the optimiser, such as: lambda rate, steps, epochs: optax.adamw(rate)."
+            )
 
     def fit(self, table: Table, tasks: Sequence[Task]) -> list[Learned]:
         """Train all runs, those of one shape together."""
