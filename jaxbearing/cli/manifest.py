@@ -25,7 +25,10 @@ def manifest(folder: Path, /, *, pattern: str, reading: ReadingOptions | None = 
     given = {column: value for column, value in asdict(reading).items() if value is not None}
     constants = {k: v if isinstance(v, str) else f"{v:.12g}" for k, v in given.items()}
     drafted = draft(folder, pattern, constants)
-    sys.stdout.buffer.write(drafted.to_csv().encode(errors="backslashreplace"))
+    if sys.stdout.isatty():
+        print(*map(printable, drafted.to_csv().splitlines()), sep="\n")
+    else:
+        sys.stdout.buffer.write(drafted.to_csv().encode(errors="backslashreplace"))
     if drafted.unmatched:
         left_out = printable(listing(drafted.unmatched))
         print(f"Left out, as the pattern does not match them: {left_out}.", file=sys.stderr)

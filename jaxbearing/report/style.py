@@ -1,12 +1,13 @@
 """How figures look and are saved, with no use of pyplot and no change to matplotlib's settings."""
 
 import io
+from functools import cache
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import FontProperties, findfont, get_font, get_font_names
 from matplotlib.text import Text
 
 from jaxbearing.report.text import printable
@@ -35,7 +36,7 @@ def class_style(index: int) -> dict[str, Any]:
 
 def literal(text: object) -> str:
     """Users' text for a title, label or legend, where matplotlib will draw it as it is."""
-    escaped = printable(str(text)).replace("$", r"\$")
+    escaped = "".join(map(_drawable, printable(str(text)))).replace("$", r"\$")
     # A legend leaves out any label that starts with an underscore.
     return "\N{ZERO WIDTH SPACE}" + escaped if escaped.startswith("_") else escaped
 
@@ -66,8 +67,20 @@ def to_pdf(figure: Figure) -> bytes:
     return _save(figure, format="pdf", metadata={"CreationDate": None})
 
 
+def _installed() -> list[str]:
+    return sorted(set(_EAST_ASIAN_FONTS) & set(get_font_names()))
+
+
+@cache
+def _drawable(character: str) -> str:
+    """The character, or its number if no font has it: boxes would make labels look alike."""
+    fonts = (get_font(findfont(FontProperties(family=[f]))) for f in ("DejaVu Sans", *_installed()))
+    known = character.isascii() or any(font.get_char_index(ord(character)) for font in fonts)
+    return character if known else ascii(character)[1:-1]
+
+
 def _save(figure: Figure, **options: Any) -> bytes:
-    installed = sorted(set(_EAST_ASIAN_FONTS) & set(get_font_names()))
+    installed = _installed()
     for text in figure.findobj(Text):
         if not text.get_text().isascii():
             text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *installed])))

@@ -28,6 +28,10 @@ def test_a_missing_letter_comes_from_another_installed_font(monkeypatch):
     assert to_png(figure).startswith(b"\x89PNG")
 
 
+def test_a_letter_that_no_font_has_is_spelled_out():
+    assert literal("é \U00013000") == r"é \U00013000"
+
+
 def test_a_pdf_holds_no_date():
     pdf = to_pdf(new_figure(size=(2, 2))[0])
     assert pdf.startswith(b"%PDF")
