@@ -57,6 +57,7 @@ def best_temperature(log_probabilities: np.ndarray, truth: np.ndarray) -> float:
     if not open_question.any():
         return 1.0
     ranked = np.sort(log_probabilities[open_question], axis=1)
+    ranked = ranked[:, np.isfinite(ranked).any(axis=0)]  # Other modes' severities add nothing.
     doubt = 1 / (len(ranked) + 2)
     right = np.where((log_probabilities.argmax(axis=1) == truth)[open_question], 1 - doubt, doubt)
 
