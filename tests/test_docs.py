@@ -14,7 +14,7 @@ import soundfile
 from scipy.io import savemat
 
 import jaxbearing
-from jaxbearing.cli import app
+from jaxbearing.cli.commands import app
 from jaxbearing.methods.table import METHODS
 from jaxbearing.physics.geometry import fault_orders
 from jaxbearing.physics.simulator import Fault, Machine, simulate

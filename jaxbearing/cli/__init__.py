@@ -5,8 +5,6 @@ import gc
 import io
 import signal
 import sys
-from pkgutil import resolve_name
-from typing import Any
 
 from jaxbearing.errors import InputError
 from jaxbearing.report.text import printable
@@ -16,7 +14,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run one command, by default this process's own. Bad input ends it with no traceback."""
     if arguments is None:
         _prepare_process()
-    from jaxbearing.cli.commands import app
+    from jaxbearing.cli.commands import app  # late, so that Ctrl-C is provided for by now
 
     try:
         app(arguments)
@@ -36,10 +34,3 @@ def _prepare_process() -> None:
     # Imports make many objects and little garbage. Sifting them takes a fifth of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-
-
-def __getattr__(name: str) -> Any:
-    """`app` is imported late, so that Ctrl-C is provided for by then."""
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return resolve_name("jaxbearing.cli.commands:app")

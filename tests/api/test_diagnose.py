@@ -7,7 +7,7 @@ import pytest
 
 import jaxbearing
 from jaxbearing import InputError
-from jaxbearing.cli import app
+from jaxbearing.cli.commands import app
 from jaxbearing.data.cwru.sets import load, select
 from jaxbearing.physics.geometry import fault_orders
 from jaxbearing.physics.simulator import MODES, Fault, Machine, simulate

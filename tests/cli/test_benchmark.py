@@ -37,7 +37,8 @@ def test_bad_input_is_a_message():
     [
         ("import jaxbearing.optim", ["flax", "matplotlib", "pandas"]),
         (
-            "from jaxbearing.cli import app; app.help_print([]); app.help_print(['benchmark'])",
+            "from jaxbearing.cli.commands import app\n"
+            "app.help_print([]); app.help_print(['benchmark'])",
             ["jax"],
         ),
     ],

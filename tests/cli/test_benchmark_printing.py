@@ -1,5 +1,5 @@
 import jaxbearing
-from jaxbearing.cli import app
+from jaxbearing.cli.commands import app
 from jaxbearing.evaluation.audit import Finding
 from jaxbearing.evaluation.benchmark import Benchmark
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jaxbearing
-from jaxbearing.cli import app
+from jaxbearing.cli.commands import app
 
 
 def run(*arguments):

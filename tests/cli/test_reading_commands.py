@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from jaxbearing import load_dataset
-from jaxbearing.cli import app
+from jaxbearing.cli.commands import app
 
 X = np.random.default_rng(0).normal(size=2000)
 
