@@ -3,6 +3,8 @@
 import flax.linen as nn
 from jaxtyping import Array, Float
 
+from jaxbearing.models.time_conv import TimeConv, halve
+
 WIDTHS = (16, 32)
 HIDDEN = 32
 
@@ -15,9 +17,9 @@ class FeatureCNN(nn.Module):
     @nn.compact
     def __call__(self, features: Float[Array, "n features"]) -> Float[Array, "n classes"]:
         init = nn.initializers.he_uniform()
-        x = features[..., None]
+        x = features.T[None]
         for stage, width in enumerate(WIDTHS, start=1):
-            x = nn.relu(nn.Conv(width, (3,), kernel_init=init, name=f"conv{stage}")(x))
-        x = nn.max_pool(x, (2,), (2,)).reshape(len(x), -1)
+            x = nn.relu(TimeConv(width, 3, 1, kernel_init=init, name=f"conv{stage}")(x))
+        x = halve(x).T.reshape(len(features), -1)
         x = nn.relu(nn.Dense(HIDDEN, kernel_init=init, name="dense")(x))
         return nn.Dense(self.classes, kernel_init=nn.initializers.zeros, name="output")(x)

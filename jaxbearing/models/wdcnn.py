@@ -1,14 +1,11 @@
-"""The network with wide first-layer kernels of Zhang et al. (2017), doi:10.3390/s17020425.
-
-Signals are held as (channel, time, batch), so a shift in time is a contiguous slice, and each
-convolution is one matrix product.
-"""
+"""The network with wide first-layer kernels of Zhang et al. (2017), doi:10.3390/s17020425."""
 
 import flax.linen as nn
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
-from jaxbearing.models.products import apart, multiply_patches, widen
+from jaxbearing.models.products import apart, widen
+from jaxbearing.models.time_conv import TimeConv, halve
 
 STRIDE, WIDE_KERNEL = 16, 64
 WIDTHS = (16, 32, 64, 64, 64)
@@ -37,31 +34,7 @@ class WDCNN(nn.Module):
         x = x.reshape(batch, -1, STRIDE).T
         for stage, width in enumerate(WIDTHS, start=1):
             size, padding = (WIDE_KERNEL // STRIDE, 0) if stage == 1 else (3, stage < len(WIDTHS))
-            x = Conv(width, size, padding, name=f"conv{stage}")(x)
-            pairs = normalise(x.reshape(width, -1), f"norm{stage}").reshape(width, -1, 2, batch)
-            x = nn.relu(jnp.maximum(pairs[:, :, 0], pairs[:, :, 1]))
+            x = TimeConv(width, size, padding, use_bias=False, name=f"conv{stage}")(x)
+            x = nn.relu(halve(normalise(x.reshape(width, -1), f"norm{stage}").reshape(x.shape)))
         x = nn.Dense(HIDDEN, use_bias=False, name="dense")(x.reshape(-1, batch).T)
         return nn.Dense(self.classes, name="output")(nn.relu(normalise(x.T, "norm").T))
-
-
-class Conv(nn.Module):
-    """`nn.Conv` along time, with no bias, which batch normalisation would take away again."""
-
-    features: int
-    kernel_size: int
-    padding: int
-
-    @nn.compact
-    def __call__(self, x: Float[Array, "c time n"]) -> Float[Array, "features steps n"]:
-        channels, time, batch = x.shape
-        shape = (self.kernel_size, channels, self.features)
-        kernel = self.param("kernel", nn.initializers.lecun_uniform(), shape)
-        columns = (time + 2 * self.padding - self.kernel_size + 1) * batch
-
-        def shifted(x: Array) -> Array:
-            x = apart(jnp.pad(x, ((0, 0), (self.padding * batch,) * 2)))
-            return jnp.concatenate([x[:, tap * batch :][:, :columns] for tap in range(shape[0])])
-
-        weights, x = kernel.reshape(-1, self.features), apart(x).reshape(channels, -1)
-        product = multiply_patches(weights, shifted, x, kernel.dtype)
-        return apart(product).reshape(self.features, -1, batch)
