@@ -105,9 +105,10 @@ def _withstood(trial: Trial, pairs: Sequence[tuple[Split, Classifier]], seed: in
 
     Training on noise is not enough: a method may bear noise or another speed, and not both.
     """
+    as_trained = replace(trial, plan=replace(trial.plan, modes_only=False))
 
     def accuracy(noise: Noise | None) -> float:
-        by_repeat, _ = trial.test(pairs, noise)
+        by_repeat, _ = as_trained.test(pairs, noise)
         return float(np.mean([s["mode_accuracy"] for tests in by_repeat.values() for s in tests]))
 
     least, noises = accuracy(None) - MOST_LOST, (Noise(snr, "window", seed) for snr in SNRS_DB)

@@ -26,6 +26,18 @@ def test_the_strictest_protocol_gives_the_score(ringing, quick_method, columns, 
     assert [(each.protocol, each.score) for each in model.held_out] == [(p, 1) for p in protocols]
 
 
+def test_noise_is_tried_where_only_the_mode_can_be_held_out(ringing, quick_method):
+    labels = [("healthy", None), ("healthy", None), ("inner", 1.0), ("inner", 3.0)]
+    recordings = [
+        ringing(*label, seed=seed, samples=2048, bearing_id=str(seed))
+        for seed, label in enumerate(labels)
+    ]
+    model = jaxbearing.train(recordings, method=replace(quick_method, own_noise=True))
+    assert [(each.protocol, each.metric) for each in model.held_out] == [
+        ("bearing", "mode_accuracy")
+    ]
+
+
 def test_labels_that_mean_nothing_give_a_low_score_and_a_low_confidence(ringing, quick_method):
     same = ringing("outer", samples=2**19)
     halves = zip("ab", np.split(same.samples, 2), strict=True)
