@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from jaxbearing.data.blame import listing
+from jaxbearing.data.blame import blaming, listing
 from jaxbearing.data.conditions import Condition, matching, with_conditions
 from jaxbearing.data.dataset import Dataset, Label
 from jaxbearing.data.labels import as_mode, spelled_alike
+from jaxbearing.data.reading import check_rpm
 from jaxbearing.data.recording import HEALTHY, Recording
 from jaxbearing.data.resampling import resample
 from jaxbearing.errors import InputError
@@ -56,6 +57,8 @@ def _tidied(given: Recording) -> Recording:
         raise InputError(f"{recording.source}: the samples must be finite numbers along one axis.")
     if not 0 < (recording.fs or 0) < np.inf:
         raise InputError(f"{recording.source}: the sample rate must be a positive number of Hz.")
+    with blaming(recording.source):
+        check_rpm(recording.rpm)
     severity = None if mode == HEALTHY else recording.severity
     return replace(recording, samples=samples, mode=mode, severity=severity)
 

@@ -46,7 +46,7 @@ class Contents:
             fs = rates.settle(chosen.rate, fs)
             if fs is None:
                 raise InputError("it does not state its sample rate. Give it with --fs.")
-            check_rpm(rpm)
+            check_rpm(chosen.rpm if rpm is None else rpm)
         return Recording(
             np.ascontiguousarray(samples, samples.dtype.newbyteorder("=")),
             fs,

@@ -7,6 +7,7 @@ import soundfile
 from bearing_datasets.build import SignalWriter
 
 from jaxbearing import InputError, Recording, load_dataset
+from jaxbearing.data.given import as_recording
 
 RANDOM = np.random.default_rng(0)
 
@@ -54,6 +55,13 @@ def test_blanks_and_numbers_from_pandas():
     dataset = load_dataset([noise(**blanks), noise(**blanks)])
     assert dataset.classes == (("inner", None),)
     assert {getattr(dataset.recordings[0], name) for name in blanks} == {None}
+
+
+@pytest.mark.parametrize("rpm", [0, -1800, np.inf])
+def test_a_recordings_own_speed_is_checked(rpm):
+    for check in load_dataset, lambda listed: as_recording(listed[0]):
+        with pytest.raises(InputError, match="array: the shaft speed must be a positive"):
+            check([noise(rpm=rpm)])
 
 
 def test_a_folder_with_a_manifest_follows_it(tmp_path):
