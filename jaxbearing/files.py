@@ -14,6 +14,11 @@ OWN_PREFIX = ".jaxbearing-"  # of all hidden files that the program makes
 ROOM = 10_000_000  # bytes, which hold a usual model or report
 
 
+def as_path(name: str | os.PathLike[str]) -> Path:
+    """A path as a user gave it. `Path.expanduser` would raise at a name such as `~$rig.xlsx`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Give `path` the whole of `content`, or raise `OSError` and leave it as it was."""
     # Not `tempfile`, whose files only their owner may read, whatever the user's umask.

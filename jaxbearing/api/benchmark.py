@@ -15,7 +15,7 @@ from jaxbearing.evaluation.leader import by_leader
 from jaxbearing.evaluation.provenance import describe_data, environment
 from jaxbearing.evaluation.store import resume
 from jaxbearing.evaluation.trials import check_size, plan_trials, sweep
-from jaxbearing.files import OWN_PREFIX
+from jaxbearing.files import OWN_PREFIX, as_path
 from jaxbearing.methods.extraction import NoiseReference
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.network import Network
@@ -75,7 +75,7 @@ def benchmark(
     if out is not None:
         by_leader(check_folder, out, ["results.json"])
         store = store or Path(out) / STORE
-    kept = Path(store).expanduser() if store else None
+    kept = as_path(store) if store else None
     dataset = load_dataset(
         data, conditions=conditions, fs=fs, channel=channel, rpm=rpm, orders=orders
     )

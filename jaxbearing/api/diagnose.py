@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from jaxbearing.api.measuring import Analyst, File
@@ -10,6 +9,7 @@ from jaxbearing.data.folders import recordings_under
 from jaxbearing.data.given import Signal
 from jaxbearing.errors import InputError
 from jaxbearing.evaluation.plant import Measurement
+from jaxbearing.files import as_path
 from jaxbearing.physics.geometry import FaultOrders
 
 
@@ -56,9 +56,11 @@ def diagnose_many(
 
 
 def _unfolded(source: Signal) -> Sequence[Signal]:
-    if not isinstance(source, str | os.PathLike) or not Path(source).is_dir():
+    if not isinstance(source, str | os.PathLike):
         return [source]
-    if files := recordings_under(Path(source)):
+    if not os.path.isdir(path := as_path(source)):  # noqa: PTH112 (this one never raises)
+        return [source]
+    if files := recordings_under(path):
         return files
     raise InputError(f"{source}: the folder holds no recordings. Check the path.")
 

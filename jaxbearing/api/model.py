@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from jaxbearing.files import as_path
 from jaxbearing.methods.checkpoint import check_destination
 from jaxbearing.methods.method import Method
 from jaxbearing.methods.model import Model
@@ -44,7 +44,7 @@ def train(
 
     method = get_method(method)
     if out is not None:
-        check_destination(Path(out).expanduser())
+        check_destination(as_path(out))
     dataset = load_dataset(
         data, conditions=condition, fs=fs, channel=channel, rpm=rpm, orders=orders
     )

@@ -21,6 +21,7 @@ from jaxbearing.data.reading import check_file
 from jaxbearing.data.rows import Row
 from jaxbearing.data.times import on_date
 from jaxbearing.errors import InputError
+from jaxbearing.files import as_path
 
 COLUMNS = tuple(f.name for f in dataclasses.fields(Row) if f.name not in ("path", "place"))
 _KNOWN = {*COLUMNS, "date"}
@@ -45,7 +46,7 @@ def read_manifest(path: str | os.PathLike[str], *, labelled: bool = False) -> li
     Args:
         labelled: Whether every row must have a mode.
     """
-    file = Path(path).expanduser()
+    file = as_path(path)
     with blaming(file):
         check_file(file, MAX_MANIFEST_BYTES)
         headings, table, decimal = _find_table(file)
@@ -157,8 +158,8 @@ def _values(
 
 def _locate(written: str, folder: Path, names_in: Listing) -> Path:
     """Find a file by a path that may come from Windows, or from the drive of another computer."""
-    path = folder / os.path.expanduser(written)  # noqa: PTH111 (this one never raises)
-    if os.path.exists(path):  # noqa: PTH110 (nor does this)
+    path = folder / as_path(written)
+    if os.path.exists(path):  # noqa: PTH110 (this one never raises)
         return path
     windows = PureWindowsPath(written)
     parts = PurePosixPath(windows.as_posix()).parts

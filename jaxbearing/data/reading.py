@@ -16,6 +16,7 @@ from jaxbearing.data.columns import SPECTRUM
 from jaxbearing.data.cwru import catalogue
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
+from jaxbearing.files import as_path
 from jaxbearing.physics.geometry import FaultOrders
 
 
@@ -85,7 +86,7 @@ def read(
 
 def read_contents(path: str | os.PathLike[str]) -> Contents:
     """Read every signal channel of a file, whatever state it is in."""
-    file = Path(path).expanduser()
+    file = as_path(path)
     with blaming(os.fspath(path)):
         check_file(file, limits.MAX_BYTES)
         channels = [channel for channel in formats.parse(file) if len(channel.samples)]

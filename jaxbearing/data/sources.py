@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from jaxbearing.data.gathering import gather
 from jaxbearing.data.reading import check_rpm
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
+from jaxbearing.files import as_path
 from jaxbearing.lazy import look_up
 from jaxbearing.physics.geometry import FaultOrders
 
@@ -75,7 +75,7 @@ def _from_path(
 ) -> Dataset:
     from jaxbearing.data import built, folders, manifest, rows
 
-    name, path = os.fspath(source), Path(source).expanduser()
+    name, path = os.fspath(source), as_path(source)
     if not name or not path.exists():
         raise InputError(
             f"There is no data set named {name!r}, and no such file or folder. "

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property, partial
-from pathlib import Path
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -17,6 +16,7 @@ from jaxbearing.data.recording import Recording, window_length
 from jaxbearing.data.resampling import resample
 from jaxbearing.data.windows import place_windows, whole
 from jaxbearing.errors import InputError
+from jaxbearing.files import as_path
 from jaxbearing.methods.calibration import Calibration
 from jaxbearing.methods.checkpoint import opening, write_checkpoint
 from jaxbearing.methods.examining import examine
@@ -127,12 +127,12 @@ class Model:
         settings, arrays = pack(self.classifier, self.fs, self.window)
         settings["calibration"] = self.calibration._asdict()
         arrays["familiarity"] = self.familiarity._asdict()
-        write_checkpoint(Path(folder).expanduser(), self.to_json() | settings, arrays)
+        write_checkpoint(as_path(folder), self.to_json() | settings, arrays)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], method: Method | None = None) -> "Model":
         """The inverse of `save`."""
-        with blaming(os.fspath(folder)), opening(Path(folder).expanduser()) as (settings, arrays):
+        with blaming(os.fspath(folder)), opening(as_path(folder)) as (settings, arrays):
             return cls(
                 unpack(settings, arrays, method),
                 Familiarity(**arrays["familiarity"]),

@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 from jaxbearing.errors import InputError
 from jaxbearing.files import (
     OWN_PREFIX,
+    as_path,
     check_writable,
     explaining_failure,
     remove_partials,
@@ -25,7 +26,7 @@ _LEDGER = f"{OWN_PREFIX}written"
 
 def check_folder(folder: str | Path, names: Iterable[str] = ()) -> None:
     """Raise now, before long work, if `write_folder` would refuse these names. Creates nothing."""
-    folder = Path(folder).expanduser()
+    folder = as_path(folder)
     _check_places(folder, list(names))
     check_writable(folder)
 
@@ -37,7 +38,7 @@ def write_folder(folder: str | Path, files: Mapping[str, str | bytes]) -> None:
         folder: Created if it is missing. Jobs that share it take turns.
         files: Contents by relative name, such as `"figures/loss.png"`.
     """
-    folder = Path(folder).expanduser()
+    folder = as_path(folder)
     contents = {name: c.encode() if isinstance(c, str) else c for name, c in files.items()}
     _check_places(folder, contents)
     with taking_turns(folder):

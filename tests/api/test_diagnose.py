@@ -77,6 +77,14 @@ def test_a_folder_stands_for_its_recordings_and_not_for_its_report(tmp_path):
     assert [each.verdict for each in found] == ["none", "outer"]
 
 
+def test_a_folder_at_home_and_a_name_that_no_file_can_have(tmp_path, monkeypatch):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    np.save(tmp_path / "a.npy", np.ones(9))
+    found = jaxbearing.diagnose_many(["~", "a" * 300, "~$rig.xlsx"], **RIG)
+    assert [each.failed for each in found] == [False, True, True]
+
+
 @pytest.mark.parametrize(("stated", "agrees"), [("m/s²", True), ("g", False), ("mV", False)])
 def test_a_unit_never_overrides_that_of_the_file(tmp_path, stated, agrees):
     x = signal()[:6000]

@@ -10,7 +10,7 @@ from jaxbearing.data.cwru.catalogue import Entry, recognise
 from jaxbearing.data.reading import Contents, read_contents
 from jaxbearing.data.walking import files_under
 from jaxbearing.errors import InputError
-from jaxbearing.files import check_writable, partial_in, taking_turns
+from jaxbearing.files import as_path, check_writable, partial_in, taking_turns
 from jaxbearing.progress import task
 
 BASE_URL = "https://engineering.case.edu/sites/default/files"
@@ -20,7 +20,7 @@ _ATTEMPTS = 5
 def data_folder() -> Path:
     """The folder that JAXBEARING_DATA names, or else the user's cache folder."""
     if folder := os.environ.get("JAXBEARING_DATA"):
-        return Path(folder).expanduser()
+        return as_path(folder)
     import pooch
 
     return Path(pooch.os_cache("jaxbearing"))
