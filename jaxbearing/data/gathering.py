@@ -30,7 +30,8 @@ def gather(
         raise InputError(f"{name} has no recordings. Give it at least one.")
     if not all(isinstance(each, Recording) for each in recordings):
         raise InputError("A list of data must hold Recordings. List files in a manifest instead.")
-    kept = with_conditions(_with_one_spelling([_tidied(recording) for recording in recordings]))
+    kept, respelled = _with_one_spelling([_tidied(recording) for recording in recordings])
+    kept = with_conditions(kept)
     if conditions:
         wanted = matching(conditions, {r.condition for r in kept if r.condition is not None}, name)
         kept = [recording for recording in kept if recording.condition in wanted]
@@ -38,6 +39,8 @@ def gather(
     kept, repeats = _without_repeats(kept)
     _check_severities(kept)
     notes = list(notes)
+    if respelled:
+        notes.append(f"Taken for one label each: {listing(respelled, separator='; ')}.")
     if repeats:
         notes.append(f"Left out as repeats of other recordings: {listing(repeats)}.")
     rates = sorted({recording.fs for recording in kept})
@@ -63,16 +66,22 @@ def _tidied(given: Recording) -> Recording:
     return replace(recording, samples=samples, mode=mode, severity=severity)
 
 
-def _with_one_spelling(recordings: list[Recording]) -> list[Recording]:
+def _with_one_spelling(recordings: list[Recording]) -> tuple[list[Recording], list[str]]:
     """Two spellings would make two classes, or put one specimen on both sides of a split."""
     columns = {
         name: spelled_alike([getattr(recording, name) for recording in recordings])
         for name in ("mode", "condition", "bearing_id")
     }
-    return [
+    alike = [
         replace(recording, **{name: column[index] for name, column in columns.items()})
         for index, recording in enumerate(recordings)
     ]
+    pairs = {
+        (getattr(recording, name), new)
+        for name, column in columns.items()
+        for recording, new in zip(recordings, column, strict=True)
+    }
+    return alike, sorted(f"{old!r} and {new!r}" for old, new in pairs if old != new)
 
 
 def _plain(value: Any) -> Any:

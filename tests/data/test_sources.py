@@ -64,6 +64,13 @@ def test_a_recordings_own_speed_is_checked(rpm):
             check([noise(rpm=rpm)])
 
 
+def test_signs_and_points_part_labels_and_a_merger_is_noted():
+    apart = ["-5", "5", "0.5", "05", "1-2", "12", "t -10", "t+10"]
+    dataset = load_dataset([noise(mode=mode) for mode in [*apart, "t10", "t10", "t-10"]])
+    assert {label.mode for label in dataset.classes} == {*apart, "t10"}
+    assert dataset.notes == ("Taken for one label each: 't-10' and 't10'.",)
+
+
 def test_a_folder_with_a_manifest_follows_it(tmp_path):
     save(tmp_path, "raw/a.wav")
     (tmp_path / "Manifest.csv").write_text("file,mode\nraw/a.wav,cage")
