@@ -22,6 +22,12 @@ def read_variables(path: Path) -> dict[str, Any]:
         return {name: _value(stored, kind) for name, stored, kind in leaves}
 
 
+def list_variables(path: Path) -> set[str]:
+    """The names alone."""
+    with h5py.File(path, "r", locking=False) as file:
+        return set(file)
+
+
 def _leaves(name: str, node: Any) -> Iterator[tuple[str, h5py.Dataset, str]]:
     """Objects, logical, sparse and empty arrays hold numbers too, but those are no samples."""
     attributes = node.attrs

@@ -45,10 +45,9 @@ def variable_names(path: Path) -> set[str]:
     """The names of a MAT-file's variables, with none of their values read."""
     if matlab.matfile_version(os.fspath(path), appendmat=False)[0] != _VERSION_73:
         return {name for name, _, _ in scipy.io.whosmat(os.fspath(path), appendmat=False)}
-    import h5py
+    from jaxbearing.data.formats.hdf5 import list_variables
 
-    with h5py.File(path) as file:
-        return set(file)
+    return list_variables(path)
 
 
 def _read_variables(file: IO[bytes], version: int) -> dict[str, Any]:

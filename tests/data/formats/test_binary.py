@@ -15,6 +15,7 @@ import soundfile
 
 from jaxbearing import InputError, read
 from jaxbearing.data import limits
+from jaxbearing.data.formats.matlab import variable_names
 from jaxbearing.data.reading import read_contents
 
 FS = 25_600
@@ -248,6 +249,7 @@ def test_the_channels_of_version_73_have_one_order(tmp_path):
         for name in "hgfedcba":
             store(name, "double", X[None])
     assert [c.name for c in read_contents(tmp_path / "x.mat").channels] == list("abcdefgh")
+    assert variable_names(tmp_path / "x.mat") == set("abcdefgh")
 
 
 def test_a_timetable_is_no_signal(tmp_path):
