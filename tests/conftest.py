@@ -5,12 +5,20 @@ import jax
 import numpy as np
 import pytest
 from hypothesis import settings
+from jaxtyping import install_import_hook
 
 os.environ["JAXBEARING_CWRU_URL"] = "http://127.0.0.1:9"  # no test may download
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # several processes share a GPU
 jax.config.update("jax_default_matmul_precision", "highest")  # which is not a GPU's default
 jax.config.update("jax_num_cpu_devices", 2)
 jax.config.update("jax_numpy_rank_promotion", "raise")
+
+# Check the annotated shapes as the code runs, in the parts that see only JAX's arrays.
+inner = [f"signal.{name}" for name in ("filterbank", "frames", "morlet", "views", "whitening")]
+install_import_hook(
+    [f"jaxbearing.{name}" for name in ("models", *inner)],
+    "beartype.beartype(conf=beartype.BeartypeConf(is_pep484_tower=True))",
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")

@@ -13,7 +13,7 @@ from functools import partial
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Float, Int, Real
 
 from jaxbearing.models.products import apart, multiply_patches, widen
 
@@ -53,7 +53,7 @@ def _in_four_corners(kernel: Float[Array, "k k c f"]) -> Float[Array, "patch fou
     return jnp.stack(corners, axis=3).reshape(-1, 4 * features)
 
 
-def _patches(x: Float[Array, "c h w n"], size: int) -> Float[Array, "patch pixels"]:
+def _patches(x: Real[Array, "c h w n"], size: int) -> Real[Array, "patch pixels"]:
     """One column per pooled pixel. With odd and even pixels apart, each shift is a plain slice."""
     channels, height, width, batch = x.shape
     rows, columns = height // 2, width // 2

@@ -44,7 +44,7 @@ class MultiPath(nn.Module):
     summation: bool = True
 
     @nn.compact
-    def __call__(self, images: Maps) -> Float[Array, "n classes"]:
+    def __call__(self, images: Float[Array, "n *image"]) -> Float[Array, "n classes"]:
         if images.ndim != 4 or images.shape[1] % STRIDE or images.shape[2] % STRIDE:
             raise InputError(
                 f"images has shape {images.shape}, which five poolings cannot halve. Give "

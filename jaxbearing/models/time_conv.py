@@ -37,7 +37,7 @@ class TimeConv(nn.Module):
         return apart(product).reshape(self.features, -1, batch)
 
 
-def halve(x: Float[Array, "c time n"]) -> Float[Array, "c time/2 n"]:
+def halve(x: Float[Array, "c time n"]) -> Float[Array, "c time//2 n"]:
     """Max pooling over pairs of steps. An odd one at the end is dropped."""
     channels, time, batch = x.shape
     pairs = x[:, : time - time % 2].reshape(channels, -1, 2, batch)

@@ -1,5 +1,6 @@
 import flax.linen as nn
 import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
 
@@ -17,7 +18,7 @@ class Plain(nn.Module):
 @pytest.mark.parametrize("features", [8, 7])
 def test_it_equals_plain_layers_in_outputs_and_gradients(features):
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(5, features)).astype(np.float32)
+    x = jnp.array(rng.normal(size=(5, features)), jnp.float32)
     shapes = jax.eval_shape(Plain().init, jax.random.key(0), x)
     variables = jax.tree.map(lambda s: 0.3 * rng.normal(size=s.shape).astype(np.float32), shapes)
 

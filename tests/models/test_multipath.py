@@ -62,7 +62,7 @@ def fast(module, params, images):
     return module.apply({"params": params}, images)
 
 
-IMAGES = np.random.default_rng(1).standard_normal((2, 64, 96, 3), np.float32)
+IMAGES = jnp.array(np.random.default_rng(1).standard_normal((2, 64, 96, 3), np.float32))
 BARE = {"row_bias": False, "attention": False, "large_pooling": False, "summation": False}
 
 

@@ -44,7 +44,7 @@ def shapes(length):
 
 def test_outputs_gradients_and_statistics_equal_those_of_plain_layers():
     rng = np.random.default_rng(0)
-    x = rng.standard_normal((6, 2048), np.float32)
+    x = jnp.array(rng.standard_normal((6, 2048), np.float32))
 
     def fill(path, leaf):
         centred = path[-1].key in ("kernel", "bias", "mean")
