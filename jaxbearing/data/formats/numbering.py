@@ -7,8 +7,8 @@ from enum import Enum, auto
 Cells = Sequence[str]
 
 _WHOLE = re.compile(r"[-+]?\d+")
-# Whoever writes a trailing zero, or as many digits as Python does, also writes 1 as 1.0.
-_KEEPS_DECIMALS = re.compile(r"[.,]\d*0(e.*)?$|[1-9](?:[.,]?\d){15}", re.IGNORECASE)
+_TRAILING_ZERO = re.compile(r"[.,]\d*0(e.*)?$", re.IGNORECASE)
+_ALL_DIGITS = re.compile(r"[1-9](?:[.,]?\d){16}")
 
 
 class FirstRow(Enum):
@@ -36,7 +36,7 @@ def judge(first: Cells, rest: Sequence[Cells]) -> FirstRow:
     columns = list(zip(*rest, strict=True))
     counts_on = len(first) > 1 and _counts_on(first[0], columns[0] if columns else ())
     fractions = [c for c in columns[counts_on:] if not any(map(_WHOLE.fullmatch, c))]
-    if any(_KEEPS_DECIMALS.search(cell) for column in fractions for cell in column):
+    if any(map(_keeps_decimals, fractions)):
         return FirstRow.NAMES
     numbers = [int(cell[:20]) for cell in first]
     is_numbered = numbers[0] <= 1 and numbers == [*range(numbers[0], numbers[0] + len(numbers))]
@@ -46,6 +46,17 @@ def judge(first: Cells, rest: Sequence[Cells]) -> FirstRow:
         return FirstRow.EITHER if fractions else FirstRow.SAMPLES
     has_fraction = any(re.search("[.,]", cell) for column in columns for cell in column)
     return FirstRow.NAMES if has_fraction else FirstRow.EITHER
+
+
+def _keeps_decimals(column: Cells) -> bool:
+    """Whoever writes a trailing zero, or the very digits that Python does, writes 1 as 1.0."""
+    if any(map(_TRAILING_ZERO.search, column)):
+        return True
+    longest = [cell.replace(",", ".") for cell in column if _ALL_DIGITS.search(cell)]
+    try:
+        return bool(longest) and all(repr(float(cell)) == cell for cell in longest)
+    except ValueError:
+        return False
 
 
 def _counts_on(first: str, column: Cells) -> bool:

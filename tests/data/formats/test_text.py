@@ -208,6 +208,7 @@ REFUSED = {
     "count or first sample": ("300\n" + rows("{x:g}"), "first value, 300,"),
     "name above counts": ("0\n" + table(X * 9 + 2048, digits=0), "first value, 0,"),
     "name or first sample": ("0\n" + rows("{x:g}"), "first row could hold samples, or"),
+    "name or first of 17 digits": ("0\n" + rows("{x:.17g}"), "first row could hold samples, or"),
     "names or first counts": (
         "0;1\n" + table(X * 99, Y * 99, separator=";", digits=0),
         "first row",
