@@ -63,7 +63,8 @@ _product = partial(jnp.einsum, preferred_element_type=jnp.float32)
 
 def _bits(x: Float[Array, "*shape"]) -> UInt16[Array, "*shape"]:
     """The nearest bfloat16 to a float32, as an integer, which is quick to copy."""
-    return ((bitcast_convert_type(x, jnp.uint32) + 2**15) >> 16).astype(jnp.uint16)
+    half = jnp.where(jnp.isnan(x), 0, jnp.uint32(2**15))  # which would carry a GPU's NaN over to -0
+    return ((bitcast_convert_type(x, jnp.uint32) + half) >> 16).astype(jnp.uint16)
 
 
 def _as_factor(bits: UInt16[Array, "*shape"]) -> Float[Array, "*shape"]:

@@ -6,6 +6,7 @@ import pytest
 
 from jaxbearing.models.energy_cnn import EnergyCNN
 from jaxbearing.models.layers import ConvPool, batch_last
+from jaxbearing.models.products import multiply_patches
 
 
 def plain_stage(params, images):
@@ -78,6 +79,11 @@ def test_conv_pool_in_bfloat16_is_exact_for_values_that_fit_it(backend, monkeypa
     np.testing.assert_array_equal(ours[0], theirs[0])
     np.testing.assert_array_equal(ours[1], theirs[1])
     np.testing.assert_allclose(ours[2], theirs[2] * (1 - 2**-10), rtol=1e-6)
+
+
+def test_bfloat16_keeps_a_nan_with_all_its_bits_set():
+    nan = jnp.array(np.full((1, 1), 0x7FFFFFFF, np.uint32).view(np.float32))
+    assert jnp.isnan(multiply_patches(jnp.ones((1, 1)), jnp.copy, nan, jnp.dtype("bfloat16")))
 
 
 def test_energy_cnn_is_the_network_of_table_1():
