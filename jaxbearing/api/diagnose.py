@@ -5,11 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from jaxbearing.api.measuring import Analyst, File
-from jaxbearing.data.folders import recordings_under
-from jaxbearing.data.given import Signal
-from jaxbearing.errors import InputError
+from jaxbearing.data.given import Signal, unfolded
 from jaxbearing.evaluation.plant import Measurement
-from jaxbearing.files import as_path
 from jaxbearing.physics.geometry import FaultOrders
 
 
@@ -52,17 +49,7 @@ def diagnose_many(
     A folder stands for the recordings in it, at any depth.
     """
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return _diagnose(Analyst(**options), [each for one in listed for each in _unfolded(one)], out)
-
-
-def _unfolded(source: Signal) -> Sequence[Signal]:
-    if not isinstance(source, str | os.PathLike):
-        return [source]
-    if not os.path.isdir(path := as_path(source)):  # noqa: PTH112 (this one never raises)
-        return [source]
-    if files := recordings_under(path):
-        return files
-    raise InputError(f"{source}: the folder holds no recordings. Check the path.")
+    return _diagnose(Analyst(**options), unfolded(listed), out)
 
 
 def _diagnose(analyst: Analyst, sources: Sequence[Signal], out: File | None) -> list[Measurement]:

@@ -23,15 +23,18 @@ def predict(
 
     Args:
         model: The folder that train wrote.
-        files: The recordings. One that cannot be used is reported, and the rest are still done.
+        files: Recordings, or folders of them. One that cannot be used is reported, and the rest
+            are still done.
         windows: Also give the answer for each window.
         json: Print one JSON document and nothing else.
     """
+    from jaxbearing.data.given import unfolded
     from jaxbearing.report.predictions import prediction_table, window_table
 
     jaxbearing.set_up()
     options = (reading or ReadingOptions()).keywords()
     loaded = jaxbearing.load(model)
+    files = [str(each) for each in unfolded(files)]
     predictions, entries, failures = [], [], []
     with progress_bars(), task("Predicting", len(files)) as report:
         for file in files:

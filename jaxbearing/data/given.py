@@ -1,6 +1,7 @@
 """A signal in any of the forms that a caller may have it in."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from jaxbearing.data.rates import Rate
 from jaxbearing.data.reading import Contents, read
 from jaxbearing.data.recording import Recording
 from jaxbearing.errors import InputError
+from jaxbearing.files import as_path
 from jaxbearing.physics.geometry import FaultOrders
 
 Signal = str | os.PathLike[str] | Recording | ArrayLike
@@ -48,3 +50,19 @@ def as_recording(
     return replace(
         known, samples=checked.samples, fs=checked.fs, rpm=checked.rpm, orders=checked.orders
     )
+
+
+def unfolded(sources: Iterable[Signal]) -> list[Signal]:
+    """The sources, with each folder replaced by the recordings in it, at any depth."""
+    found: list[Signal] = []
+    for source in sources:
+        path = as_path(source) if isinstance(source, str | os.PathLike) else None
+        if path is None or not os.path.isdir(path):  # noqa: PTH112 (this one never raises)
+            found.append(source)
+            continue
+        from jaxbearing.data.folders import recordings_under  # It brings in the manifests.
+
+        if not (files := recordings_under(path)):
+            raise InputError(f"{source}: the folder holds no recordings. Check the path.")
+        found += files
+    return found

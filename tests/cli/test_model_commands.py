@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,6 +39,12 @@ def test_train_then_predict(capsys):
     assert (healthy["file"], healthy["mode"], healthy["severity"]) == ("0.npy", "healthy", None)
     assert (inner["mode"], inner["severity"]) == ("inner", pytest.approx(1, abs=0.2))
     assert inner["confidence"] > 0.9
+
+    Path("week").mkdir()
+    Path("0.npy").rename("week/monday.npy")
+    run("predict", "model", "week", "--fs", 12_000, "--json")
+    (found,) = json.loads(capsys.readouterr().out)
+    assert (Path(found["file"]), found["mode"]) == (Path("week/monday.npy"), "healthy")
 
 
 def test_train_needs_a_folder():
