@@ -8,6 +8,7 @@ from platformdirs import user_cache_path
 
 from jaxbearing.api.compile_cache import keep_programs_in
 from jaxbearing.errors import InputError
+from jaxbearing.threads import cores
 
 _PLATFORMS = {"cpu": "cpu", "gpu": "cuda,cpu", "tpu": "tpu,cpu"}
 
@@ -38,9 +39,8 @@ def set_up(
 
 
 def _use_each_core() -> None:
-    usable = getattr(os, "sched_getaffinity", None)
     try:
-        jax.config.update("jax_num_cpu_devices", len(usable(0)) if usable else os.cpu_count())
+        jax.config.update("jax_num_cpu_devices", cores())
     except RuntimeError:
         raise InputError(
             "JAX has already computed something, which fixed its devices. Call set_up() before "

@@ -1,17 +1,9 @@
 """Compiled code sees few shapes and bounded memory, however many windows there are."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Callable
 
-import jax
 import numpy as np
 from jaxtyping import ArrayLike
-
-from jaxbearing import progress
-
-Item = TypeVar("Item")
-Done = TypeVar("Done")
 
 
 def in_chunks(
@@ -27,16 +19,3 @@ def in_chunks(
             results = np.empty((len(rows), *chunk.shape[1:]), chunk.dtype)
         results[start : start + size] = chunk[: len(rows) - start]
     return np.empty(0) if results is None else results
-
-
-def in_threads(function: Callable[[Item], Done], items: Sequence[Item], title: str) -> list[Done]:
-    """Apply a function to each item, on one thread per device, and report the progress."""
-    results = []
-    with (
-        progress.task(title, len(items)) as report,
-        ThreadPoolExecutor(jax.local_device_count()) as pool,
-    ):
-        for result in pool.map(function, items):
-            results.append(result)
-            report(1)
-    return results

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jaxbearing.methods.chunks import in_threads
+from jaxbearing import progress
 from jaxbearing.methods.method import Learned, Table, Task
+from jaxbearing.threads import in_threads
 
 SMALLEST_PROBABILITY = 1e-6
 
@@ -40,13 +41,14 @@ class Estimator:
         return hasattr(self.estimator, "predict_proba")
 
     def fit(self, table: Table, tasks: Sequence[Task]) -> list[Learned]:
-        """Fit all runs, on one thread per device."""
+        """Fit all runs, on one thread per core."""
 
         def run(task: Task) -> Learned:
             fitted = self.fit_one(partial(_examples, table.features, task))
             return Learned(fitted, {}, diverged=False)
 
-        return in_threads(run, tasks, "Fitting")
+        with progress.task("Fitting", len(tasks)) as report:
+            return in_threads(run, tasks, report)
 
     def fit_one(self, examples: Callable[[], Examples]) -> Fitted:
         """A fitted clone, seeded wherever it or a step of it takes a seed."""

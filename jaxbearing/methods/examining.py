@@ -6,16 +6,17 @@ from typing import cast
 
 import numpy as np
 
+from jaxbearing import progress
 from jaxbearing.data.recording import Recording
 from jaxbearing.data.windows import Places, Windows, cut_windows
 from jaxbearing.methods.calibration import Calibration
-from jaxbearing.methods.chunks import in_threads
 from jaxbearing.methods.extraction import SAMPLES_PER_CHUNK, extract
 from jaxbearing.methods.familiarity import Familiarity
 from jaxbearing.methods.fitting import Classifier
 from jaxbearing.methods.hierarchy import LogProbabilities
 from jaxbearing.methods.signatures import Signatures, band_levels, in_blocks
 from jaxbearing.signal.tones import only_tones
+from jaxbearing.threads import in_threads
 
 
 def examine(
@@ -58,7 +59,8 @@ def _measure_all(
         return measure(places)
     first, *rest = np.split(places, range(size, len(places), size))
     parts = [measure(first)]  # alone, so that only one thread compiles
-    parts += in_threads(measure, rest, "Classifying")
+    with progress.task("Classifying", len(rest)) as report:
+        parts += in_threads(measure, rest, report)
     joint, signatures = map(np.concatenate, zip(*parts, strict=True))
     return joint, signatures
 

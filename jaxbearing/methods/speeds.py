@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from jaxbearing import progress
 from jaxbearing.data.dataset import Dataset
 from jaxbearing.data.recording import Recording
-from jaxbearing.methods.chunks import in_threads
 from jaxbearing.physics.diagnosis import shaft_rpm
+from jaxbearing.threads import in_threads
 
 TOLERANCE = 0.015  # The features allow for this much themselves, as a bearing's slip.
 
@@ -20,7 +21,8 @@ def at_true_speed(recording: Recording) -> Recording:
 
 def at_true_speeds(dataset: Dataset) -> Dataset:
     """The same for each recording, with a note if any has changed."""
-    recordings = tuple(in_threads(at_true_speed, dataset.recordings, "Measuring speeds"))
+    with progress.task("Measuring speeds", len(dataset.recordings)) as report:
+        recordings = tuple(in_threads(at_true_speed, dataset.recordings, report))
     changed = sum(new is not old for new, old in zip(recordings, dataset.recordings, strict=True))
     if not changed:
         return dataset

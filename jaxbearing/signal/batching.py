@@ -1,9 +1,7 @@
 """Applying a transform to any number of windows, in chunks that stay in the processor's cache."""
 
 import math
-import os
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import jax
@@ -13,6 +11,7 @@ from jax.core import Tracer
 from jaxtyping import Array, ArrayLike
 
 from jaxbearing.signal.scaling import as_windows, check_windows
+from jaxbearing.threads import in_threads
 
 _CPU_CHUNK = 2**14  # samples; XLA splits larger products between cores, which only slows them
 _ACCELERATOR_CHUNK = 2**23
@@ -73,11 +72,7 @@ def _on_cores(
     if isinstance(first, Tracer):  # x is a constant inside a function being compiled
         return _compiled(transform, x, settings, least)
     result = _aligned((count, *first.shape[1:]), first.dtype)
-    if count <= size:
-        store(0)
-    else:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            list(pool.map(store, range(0, count, size)))
+    in_threads(store, range(0, count, size))
     return jax.device_put(result.reshape(*x.shape[:-1], *result.shape[1:]), may_alias=True)
 
 

@@ -11,9 +11,9 @@ import pandas as pd
 from jaxbearing.data.formats.cells import BARE_DATE, CLOCK, Kind
 from jaxbearing.data.formats.dialect import Dialect
 from jaxbearing.data.formats.layout import Shape
-from jaxbearing.data.formats.threads import in_threads
 from jaxbearing.data.limits import SHORTEST_SIGNAL
 from jaxbearing.errors import InputError
+from jaxbearing.threads import in_threads
 
 _HALF_DAY = 43_200
 _PIECE = 2**20  # Characters parsed at a time, by one thread. Wide tables need more.

@@ -8,10 +8,10 @@ import numpy as np
 import soundfile
 
 from jaxbearing.data.channels import Channel, blocks
-from jaxbearing.data.formats.threads import in_threads
 from jaxbearing.data.limits import check_size
 from jaxbearing.data.rates import Rate
 from jaxbearing.errors import InputError
+from jaxbearing.threads import in_threads
 
 _LENGTH_LEFT_OPEN = 0x7FFFF000  # Programs that write to a pipe declare at least this.
 _PART = 2**22  # frames that one thread reads at a time
