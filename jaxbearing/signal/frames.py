@@ -3,14 +3,14 @@
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Float
+from jaxtyping import Array, Real
 
 _UNFUSED = 128  # XLA fuses the joining of shorter rows into the cutting, which slows it sixfold
 
 
 def frames(
-    x: Float[Array, "window n"], first: int, hop: int, count: int, size: int, wrap: bool = False
-) -> Float[Array, "window count size"]:
+    x: Real[Array, "window n"], first: int, hop: int, count: int, size: int, wrap: bool = False
+) -> Real[Array, "window count size"]:
     """`count` runs of `size` samples, `hop` apart. Beyond its ends, `x` is 0 or wraps around.
 
     >>> frames(jnp.array([[1, 2, 3, 4]]), first=-1, hop=2, count=2, size=3).tolist()
@@ -22,7 +22,7 @@ def frames(
     return cut(first + before + hop * np.arange(count))
 
 
-def _pad(x: Float[Array, "window n"], before: int, after: int) -> Float[Array, "window padded"]:
+def _pad(x: Real[Array, "window n"], before: int, after: int) -> Real[Array, "window padded"]:
     # XLA would fuse jnp.pad into the cutting, and test each copy of each sample against the ends.
     after = max(after, _UNFUSED - before - x.shape[1])
     zeros = [jnp.zeros((len(x), size), x.dtype) for size in (before, after)]

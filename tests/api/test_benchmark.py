@@ -65,8 +65,8 @@ def test_noise_is_relative_to_the_window_unless_it_is_fixed():
 
 def test_the_same_seed_gives_the_same_scores_however_many_splits_follow():
     two, three, other = (svm(snr=-22, **o)[0] for o in ({}, {"splits": 3}, {"seed": 1}))
-    np.testing.assert_array_equal(two.scores["loss"], three.scores["loss"][:2])
-    assert set(two.scores["loss"]).isdisjoint(other.scores["loss"])
+    np.testing.assert_array_equal(two.scores["macro_f1"], three.scores["macro_f1"][:2])
+    assert set(two.scores["macro_f1"]).isdisjoint(other.scores["macro_f1"])
 
 
 def test_finished_results_are_reused_and_only_the_rest_computed(tmp_path, scored):
