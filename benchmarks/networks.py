@@ -8,7 +8,7 @@ class Case(NamedTuple):
 
     Attributes:
         ours, theirs: Where the module is, and one input's shape as that module takes it.
-        epochs: Enough for a run to take about a tenth of a second on a CPU.
+        epochs: Enough that starting a run is a small part of its time.
         stacks: PyTorch's arrangements for many runs, and how many each holds at once.
         bfloat16: Whether to time that too.
     """
@@ -51,7 +51,7 @@ def _small(name: str, ours: str, theirs: str, shape: tuple[int, ...], *sizes: in
 
 CASES = [
     _energy_cnn("ahdcnn", 16, 4, 500, 10, 15, bfloat16=True),
-    _multipath("multipath", 64, 3, 10, 64, 16, 3, bfloat16=True),
+    _multipath("multipath", 64, 3, 10, 256, 16, 2, bfloat16=True),
     _wdcnn("wdcnn", 1024, 10, 1280, 64, 6, bfloat16=True),
     _small("robust", "experts:Experts", "Experts", (1344,), 10, 2560, 128, 10),
     _small("envelope", "evidence:SharedEvidence", "shared_evidence", (4, 4), 4, 4096, 256, 100),
@@ -59,6 +59,6 @@ CASES = [
     _small("eight-features", "feature_cnn:FeatureCNN", "feature_cnn", (8,), 10, 1600, 32, 15),
     # Sizes and class counts that nothing was tuned to.
     _energy_cnn("ahdcnn, 32 x 32, 7 classes", 32, 7, 360, 24, 6, runs=(20,)),
-    _multipath("multipath, 96 x 96, 5 classes", 96, 1, 5, 48, 12, 3, runs=(20,)),
-    _wdcnn("wdcnn, 4096 samples, 23 classes", 4096, 23, 480, 48, 4, runs=(20,)),
+    _multipath("multipath, 96 x 96, 5 classes", 96, 1, 5, 240, 12, 2, runs=(20,)),
+    _wdcnn("wdcnn, 4096 samples, 23 classes", 4096, 23, 960, 48, 6, runs=(20,)),
 ]

@@ -1,12 +1,15 @@
 """An epoch of each network beside PyTorch: `python -m benchmarks.training [NAME]...`.
 
-Both sides use Adam on random inputs, in batches of the same size, with compiling left out. We train
-all the runs. PyTorch is timed on as many as it trains at once, and charged for their repeats.
+Both sides use Adam on random inputs, in batches of the same size, and are given their mean epoch
+with compiling left out. We train all the runs. PyTorch is timed on as many as it trains at once,
+and charged for their repeats.
 """
 
 import sys
 from collections.abc import Iterator, Sequence
 from math import ceil
+from statistics import fmean
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -40,8 +43,7 @@ def _rows(case: Case, rates: dict[str, float]) -> Iterator[Row]:
         peers = [
             (seconds * ceil(runs / (workers * together)), describe(form, workers))
             for workers, each in answers.items()
-            for answer in each
-            for form, together, seconds in answer["epochs"]
+            for form, together, seconds in _mean_epochs(each)
             if precision == "bfloat16" or "bfloat16" not in form
         ]
         theirs, peer = min(peers)
@@ -49,6 +51,13 @@ def _rows(case: Case, rates: dict[str, float]) -> Iterator[Row]:
         share = runs * answers[1][0]["operations"] / ours / rates[precision]
         name = f"{case.name}, {runs} x {case.examples:,} in {precision}"
         yield Row(name, ours, peer, theirs, usage.peak_memory, share)
+
+
+def _mean_epochs(answers: Sequence[Any]) -> Iterator[tuple[str, int, float]]:
+    """Each arrangement's time, averaged over the processes that ran side by side."""
+    for alike in zip(*(answer["epochs"] for answer in answers), strict=True):
+        form, together, _ = alike[0]
+        yield form, together, fmean(seconds for *_, seconds in alike)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ python -m benchmarks.training_torch CASE WORKERS OUT.json
 
 import json
 import sys
+import time
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -14,7 +15,8 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.arrangements_torch import arrange, set_up
 from benchmarks.networks import CASES, Case
-from benchmarks.timing import best_of
+
+SECONDS = 1.5
 
 
 def network(case: Case) -> nn.Module:
@@ -24,7 +26,7 @@ def network(case: Case) -> nn.Module:
 
 
 def epoch_seconds(case: Case, arrangement: str, runs: int) -> float:
-    """The fastest epoch of `runs` networks at once, with compiling left out."""
+    """The mean epoch of `runs` networks at once, with compiling left out."""
     torch.compiler.reset()
     model, forward = arrange(arrangement, [network(case) for _ in range(runs)])
     x, y = (
@@ -43,7 +45,12 @@ def epoch_seconds(case: Case, arrangement: str, runs: int) -> float:
             adam.step()
         return loss.item()
 
-    return best_of(epoch, repeats=5, patience=0.4)
+    epoch()
+    began, count = time.perf_counter(), 0
+    while time.perf_counter() < began + SECONDS:
+        epoch()
+        count += 1
+    return (time.perf_counter() - began) / count
 
 
 def operations(case: Case) -> int:
