@@ -156,9 +156,8 @@ def _checkpointer() -> Any:
 
 
 def _check_replaceable(folder: Path) -> None:
-    if any(not p.name.startswith(OWN_PREFIX) for p in folder.glob("*")) and not _checkpoints(
-        folder
-    ):
+    is_empty = all(path.name.startswith(OWN_PREFIX) for path in folder.glob("*"))
+    if not is_empty and not _checkpoints(folder):
         raise InputError(
             f"{folder} is not empty and is not a model, so it stays as it is. "
             "Choose a new folder, an empty one, or that of a model to replace."

@@ -64,9 +64,9 @@ def _segments(content: str) -> Iterator[_Segment]:
 def _start_of_tags(part: str, earliest: int) -> int:
     """Where the last lines that begin with a letter start. Rows of values never do."""
     stop = len(part) - part.endswith("\n")
-    while (begin := part.rfind("\n", earliest, stop)) >= 0 and part[
-        begin + 1 : begin + 2
-    ].isalpha():
+    while (begin := part.rfind("\n", earliest, stop)) >= 0:
+        if not part[begin + 1 : begin + 2].isalpha():
+            break
         stop = begin
     return stop
 
